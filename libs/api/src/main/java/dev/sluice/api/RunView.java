@@ -1,0 +1,49 @@
+package dev.sluice.api;
+
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.CellState;
+import dev.sluice.events.RunId;
+import dev.sluice.events.RunState;
+import dev.sluice.events.Sha;
+import dev.sluice.events.Trigger;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** GET /api/v1/runs/ID. An attempt's log is at /api/v1/runs/ID/logs/ATTEMPT?offset=N. */
+public record RunView(
+        RunId id,
+        String repository,
+        String pipeline,
+        Trigger trigger,
+        Sha sha,
+        @Nullable String branch,
+        @Nullable Integer pr,
+        String actor,
+        RunState state,
+        @Nullable String reason,
+        Instant createdAt,
+        @Nullable Instant finishedAt,
+        List<Cell> cells) {
+
+    /** On a log's response: true when the bytes sent reach the end of a log that will grow no more. */
+    public static final String LOG_COMPLETE_HEADER = "Sluice-Log-Complete";
+
+    public record Cell(
+            String job,
+            String name,
+            CellState state,
+            @Nullable String reason,
+            List<Attempt> attempts) {}
+
+    public record Attempt(
+            AttemptId id,
+            CellState state,
+            @Nullable String reason,
+            @Nullable String cluster,
+            @Nullable String slurmJob,
+            @Nullable String nodes,
+            @Nullable Instant queuedAt,
+            @Nullable Instant startedAt,
+            @Nullable Instant finishedAt) {}
+}

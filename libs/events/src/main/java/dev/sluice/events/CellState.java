@@ -1,0 +1,20 @@
+package dev.sluice.events;
+
+/** Where a cell or an attempt stands. The final states are its verdicts. */
+public enum CellState implements Word {
+    /** For the jobs that it needs, or for its turn. */
+    WAITING,
+    QUEUED,
+    RUNNING,
+    PASSED,
+    FAILED,
+    BUILD_FAILED,
+    TIMED_OUT,
+    INFRA_ERROR,
+    CANCELLED,
+    SKIPPED;
+
+    public boolean isFinal() {
+        return this != WAITING && this != QUEUED && this != RUNNING;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.sluice.events;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** What the scheduler has seen of an attempt. Every attempt ends with finished and then collected. */
+public sealed interface ResultEvent extends Event {
+    AttemptId attempt();
+
+    @Override
+    default Topic topic() {
+        return Topic.RESULTS;
+    }
+
+    @Override
+    default String key() {
+        return attempt().run().value();
+    }
+
+    /** @param job Slurm's job id; absent on a host cluster */
+    record AttemptQueued(
+            AttemptId attempt, String cluster, @Nullable String job, Instant at) implements ResultEvent {}
+
+    /** @param nodes a Slurm node list such as a[1-2], or the host's name */
+    record AttemptStarted(AttemptId attempt, String nodes, Instant at) implements ResultEvent {}
+
+    /** @param index the step's place in its job, from 0 */
+    record StepStarted(AttemptId attempt, int index, String name, Instant at) implements ResultEvent {}
+
+    /**
+     * The verdict. The attempt's steps have ended or will never start.
+     *
+     * @param reason plain text, for every verdict but passed
+     * @param retryable whether another attempt could end otherwise
+     */
+    record AttemptFinished(
+            AttemptId attempt, CellState verdict, @Nullable String reason, boolean retryable, Instant at)
+            implements ResultEvent {
+        public AttemptFinished {
+            if (!verdict.isFinal()) {
+                throw new IllegalArgumentException(verdict.word() + " is not a verdict");
+            }
+        }
+    }
+
+    /** The job is known to be gone, and its log is sent. This ends the workspace's lease and allows a retry. */
+    record AttemptCollected(AttemptId attempt) implements ResultEvent {}
+}

@@ -1,0 +1,16 @@
+package dev.sluice.events;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+
+public enum Trigger implements Word {
+    PULL_REQUEST,
+    MANUAL;
+
+    /** With underscores, as GitHub spells its events. */
+    @JsonValue
+    @Override
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.sluice.settings;
+
+import java.util.List;
+
+/** @param repositories empty for all */
+public record ApiToken(String name, SecretFile file, Role role, List<RepositoryPattern> repositories) {
+    /** Each includes those before it. */
+    public enum Role {
+        READ,
+        RUN,
+        ADMIN
+    }
+}

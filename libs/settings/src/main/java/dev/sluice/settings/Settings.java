@@ -1,0 +1,33 @@
+package dev.sluice.settings;
+
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The operator's sluice.yml. It names secret files but holds no secret, so each service loads only its own. */
+public record Settings(
+        Optional<URI> publicUrl,
+        Optional<GitHubSettings> github,
+        List<ApiToken> apiTokens,
+        Map<String, ClusterSettings> clusters,
+        List<RepositorySettings> repositories) {
+
+    /** The settings of a served repository. Its own entry wins over owner/*. */
+    public Optional<RepositorySettings> repository(String name) {
+        return repositories.stream()
+                .filter(entry -> entry.pattern().matches(name))
+                .min(Comparator.comparing(entry -> entry.pattern().isWildcard()));
+    }
+
+    public List<SecretFile> secretFiles() {
+        List<SecretFile> files = new ArrayList<>();
+        github.ifPresent(app -> files.addAll(List.of(app.privateKey(), app.webhookSecret())));
+        apiTokens.forEach(token -> files.add(token.file()));
+        clusters.values()
+                .forEach(cluster -> cluster.ssh().ifPresent(ssh -> files.addAll(List.of(ssh.key(), ssh.knownHosts()))));
+        return files;
+    }
+}

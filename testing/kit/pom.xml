@@ -11,4 +11,11 @@
 
   <artifactId>sluice-kit</artifactId>
   <description>The stand-in GitHub, the Slurm lab and other fixtures</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+    </dependency>
+  </dependencies>
 </project>

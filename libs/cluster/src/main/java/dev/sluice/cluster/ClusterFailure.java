@@ -1,0 +1,30 @@
+package dev.sluice.cluster;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call got no reply. This says nothing about the jobs on the cluster. */
+public final class ClusterFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public enum Kind {
+        UNREACHABLE,
+        /** The host's key is not the pinned one, or none is pinned. */
+        HOST_KEY,
+        LOGIN_REFUSED,
+        /** The login worked, but bash is missing or the root cannot be written. */
+        HELPER_FAILED,
+        /** The call timed out or the connection broke. Only with this kind may the verb have run, or still run. */
+        NO_REPLY
+    }
+
+    private final Kind kind;
+
+    ClusterFailure(Kind kind, String message, @Nullable Throwable cause) {
+        super(message, cause);
+        this.kind = kind;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+}

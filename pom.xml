@@ -232,6 +232,11 @@
           </configuration>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <version>3.5.1</version>
+        </plugin>
+        <plugin>
           <groupId>io.quarkus</groupId>
           <artifactId>quarkus-maven-plugin</artifactId>
           <version>${quarkus.version}</version>
@@ -260,6 +265,27 @@
   </build>
 
   <profiles>
+    <!-- For Quarkus modules; the others lack this log manager. -->
+    <profile>
+      <id>quarkus-tests</id>
+      <activation>
+        <file>
+          <exists>src/main/resources/db/migration</exists>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <java.util.logging.manager>org.jboss.logmanager.LogManager</java.util.logging.manager>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Apart from the default build, so that a user's first build is quick and works on any newer JDK. -->
     <profile>
       <id>lint</id>

@@ -1,0 +1,34 @@
+package dev.sluice.embedded;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * @param environment added to the supervisor's own; the place for passwords, which arguments would show to every user
+ * @param stopSignal the name of the signal that ends it in good order
+ * @param leftover a file that the program leaves behind when it is killed, removed before each start
+ */
+public record Program(
+        String name, List<String> command, Map<String, String> environment, String stopSignal, Path leftover) {
+    /** A JVM that starts quickly and stays small. */
+    public static List<String> java(String maxHeap, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xms24m",
+                "-Xmx" + maxHeap,
+                "-Xmn16m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-XX:+ExitOnOutOfMemoryError"));
+        command.addAll(arguments);
+        return command;
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -80,6 +80,8 @@ public enum SbatchOption {
             "wait",
             "wrap");
 
+    public static final String WHY_RESERVED = "cannot be set: Sluice sets it, or it would change whose job this is";
+
     private final Shape shape;
 
     SbatchOption(Shape shape) {

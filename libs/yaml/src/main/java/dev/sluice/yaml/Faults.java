@@ -1,0 +1,34 @@
+package dev.sluice.yaml;
+
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Collects one file's faults, so that a single pass reports them all. */
+final class Faults {
+    private static final int MAX_REPORTED = 200;
+
+    private final String file;
+    private final Set<Fault> found = new LinkedHashSet<>();
+
+    Faults(String file) {
+        this.file = file;
+    }
+
+    void add(Node.Place place, String message) {
+        if (!isFull()) {
+            found.add(new Fault(file, place.line(), place.column(), message));
+        }
+    }
+
+    boolean isFull() {
+        return found.size() >= MAX_REPORTED;
+    }
+
+    List<Fault> inFileOrder() {
+        return found.stream()
+                .sorted(Comparator.comparingInt(Fault::line).thenComparingInt(Fault::column))
+                .toList();
+    }
+}

@@ -9,8 +9,10 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.exc.InvalidNullException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.exc.ValueInstantiationException;
 import com.fasterxml.jackson.databind.introspect.Annotated;
 import com.fasterxml.jackson.databind.introspect.AnnotatedParameter;
@@ -47,8 +49,17 @@ public final class Json {
 
     /** Throws {@link IllegalArgumentException}, naming the field, for JSON that does not fit the type. */
     public static <T> T read(byte[] json, Class<T> type) {
+        return read(json, type, MAPPER.reader());
+    }
+
+    /** As {@link #read}, but an unknown field is refused too: a request must not lose a misspelt option. */
+    public static <T> T readStrictly(byte[] json, Class<T> type) {
+        return read(json, type, MAPPER.reader().with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
+    }
+
+    private static <T> T read(byte[] json, Class<T> type, ObjectReader reader) {
         try {
-            T value = MAPPER.readValue(json, type);
+            T value = reader.readValue(json, type);
             if (value == null) {
                 throw new IllegalArgumentException("expected a JSON object, not null");
             }
@@ -66,6 +77,9 @@ public final class Json {
                 .collect(Collectors.joining("."));
         if (e instanceof InvalidNullException) {
             return field + " is missing";
+        }
+        if (e instanceof UnrecognizedPropertyException) {
+            return "unknown field " + field;
         }
         String cause = e instanceof ValueInstantiationException && e.getCause() != null
                 ? e.getCause().getMessage()

@@ -1,0 +1,118 @@
+package dev.sluice.messaging;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.events.LogChunk;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.Startup;
+import io.smallrye.reactive.messaging.annotations.Blocking;
+import jakarta.enterprise.event.Observes;
+import jakarta.inject.Singleton;
+import java.sql.PreparedStatement;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.eclipse.microprofile.reactive.messaging.Incoming;
+import org.hibernate.Session;
+import org.jboss.logging.Logger;
+
+/** Hands each event to the service's {@link EventHandler} once: its id is stored in the handler's transaction. */
+@Startup
+@Singleton
+public final class Inbox {
+    private static final Logger LOG = Logger.getLogger(Inbox.class);
+    /** An event that fails may only have raced with another instance. */
+    private static final int TRIES = 3;
+
+    private final Session database;
+    private final EventHandler handler;
+    private final Producer producer;
+    private volatile boolean stopping;
+
+    Inbox(Session database, EventHandler handler, Producer producer, Reconcilers reconcilers) {
+        this.database = database;
+        this.handler = handler;
+        this.producer = producer;
+        reconcilers.every("inbox-pruning", Duration.ofHours(1), this::prune);
+    }
+
+    /** A service that gives a topic a channel of its own passes that channel's records here too. */
+    @Incoming("inbox")
+    @Blocking
+    public void consume(ConsumerRecords<String, byte[]> records) {
+        // One commit serves the whole batch. Only if it fails is the culprit looked for.
+        if (records.count() == 1 || handle(records).isPresent()) {
+            records.forEach(this::consumeAlone);
+        }
+    }
+
+    private void consumeAlone(ConsumerRecord<String, byte[]> record) {
+        Optional<RuntimeException> failure = handle(List.of(record));
+        for (int tries = 1; failure.isPresent() && tries < TRIES; tries++) {
+            failure = handle(List.of(record));
+        }
+        failure.ifPresent(cause -> {
+            LOG.errorf(cause, "Dead letter from %s at offset %d", record.topic(), record.offset());
+            String reason = requireNonNullElse(cause.getMessage(), cause.toString());
+            outlast(() -> producer.sendDeadLetter(record, reason).join())
+                    .ifPresent(lost -> LOG.error("Kafka refuses the dead letter", lost));
+        });
+    }
+
+    private Optional<RuntimeException> handle(Iterable<ConsumerRecord<String, byte[]>> records) {
+        return outlast(() -> QuarkusTransaction.requiringNew()
+                .run(() -> records.forEach(record -> {
+                    Received received = Received.decode(record);
+                    if (received.event() instanceof LogChunk || isNew(received.id())) {
+                        handler.handle(received.event());
+                    }
+                })));
+    }
+
+    /** Repeats the action through any outage. Returns a failure of another kind. */
+    private Optional<RuntimeException> outlast(Runnable action) {
+        for (int failures = 1; ; failures++) {
+            try {
+                action.run();
+                return Optional.empty();
+            } catch (RuntimeException e) {
+                if (stopping) {
+                    // Unacknowledged, so the next instance gets the records again.
+                    throw e;
+                }
+                if (!Outage.explains(e)) {
+                    return Optional.of(e);
+                }
+                LOG.warnf("Cannot take in events, and will try again: %s", e);
+                LockSupport.parkNanos(Pause.after(failures).toNanos());
+            }
+        }
+    }
+
+    private boolean isNew(String id) {
+        return database.doReturningWork(connection -> {
+            try (PreparedStatement insert =
+                    connection.prepareStatement("insert into inbox (id) values (?) on conflict do nothing")) {
+                insert.setString(1, id);
+                return insert.executeUpdate() == 1;
+            }
+        });
+    }
+
+    /** An id is kept for as long as Kafka could deliver its event again, and as long again. */
+    private void prune() {
+        QuarkusTransaction.requiringNew()
+                .run(() -> database.createNativeMutationQuery("delete from inbox where received_at < ?1")
+                        .setParameter(1, Instant.now().minus(Topics.RETENTION.multipliedBy(2)))
+                        .executeUpdate());
+    }
+
+    void stop(@Observes ShutdownEvent event) {
+        stopping = true;
+    }
+}

@@ -57,7 +57,7 @@ public final class Json {
         return read(json, type, MAPPER.reader().with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES));
     }
 
-    private static <T> T read(byte[] json, Class<T> type, ObjectReader reader) {
+    public static <T> T read(byte[] json, Class<T> type, ObjectReader reader) {
         try {
             T value = reader.readValue(json, type);
             if (value == null) {

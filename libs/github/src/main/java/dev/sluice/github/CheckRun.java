@@ -1,0 +1,82 @@
+package dev.sluice.github;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import com.fasterxml.jackson.annotation.JsonValue;
+import dev.sluice.events.Sha;
+import java.net.URI;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** A check run as GitHub has it. */
+public record CheckRun(long id, @Nullable String externalId, Received output) {
+    /** GitHub's limit on a summary, and on a comment, in UTF-8 bytes. */
+    public static final int MAX_TEXT_BYTES = 65_535;
+
+    public static final int MAX_ANNOTATIONS_PER_CALL = 50;
+
+    public record Received(int annotationsCount) {}
+
+    public record Creation(
+            String name,
+            Sha headSha,
+            String externalId,
+            @JsonUnwrapped Content content) {}
+
+    /** What an update may change. A completed check stays completed, whatever is sent later. */
+    public record Content(
+            Status status,
+            @Nullable Conclusion conclusion,
+            @Nullable Instant startedAt,
+            @Nullable Instant completedAt,
+            @Nullable URI detailsUrl,
+            Output output) {
+        public Content {
+            startedAt = startedAt == null ? null : startedAt.truncatedTo(ChronoUnit.SECONDS);
+            completedAt = completedAt == null ? null : completedAt.truncatedTo(ChronoUnit.SECONDS);
+        }
+
+        public Content withoutAnnotations() {
+            Output bare = new Output(output.title(), output.summary(), List.of());
+            return new Content(status, conclusion, startedAt, completedAt, detailsUrl, bare);
+        }
+    }
+
+    /** @param annotations GitHub adds these to those that the check already has */
+    public record Output(String title, String summary, List<Annotation> annotations) {}
+
+    public record Annotation(String path, int startLine, int endLine, Level annotationLevel, String message) {}
+
+    public enum Level implements Spelled {
+        NOTICE,
+        WARNING,
+        FAILURE
+    }
+
+    public enum Status implements Spelled {
+        QUEUED,
+        IN_PROGRESS,
+        COMPLETED
+    }
+
+    /** Skipped satisfies a required check, as success does. So does neutral, which Sluice never sends. */
+    public enum Conclusion implements Spelled {
+        SUCCESS,
+        FAILURE,
+        CANCELLED,
+        SKIPPED,
+        TIMED_OUT,
+        ACTION_REQUIRED
+    }
+
+    public interface Spelled {
+        String name();
+
+        @JsonValue
+        default String spelling() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+}

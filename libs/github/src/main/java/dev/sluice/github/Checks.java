@@ -1,0 +1,31 @@
+package dev.sluice.github;
+
+import dev.sluice.events.Sha;
+import java.util.List;
+
+/** The App's check runs in one repository. */
+public final class Checks {
+    private final Session session;
+
+    Checks(Session session) {
+        this.session = session;
+    }
+
+    /** After a {@link TryLater}, look for the external id in {@link #on} before creating it again. */
+    public CheckRun create(CheckRun.Creation check) {
+        return session.write("create the check " + check.name(), (api, target) -> api.createCheck(target, check));
+    }
+
+    public CheckRun update(long id, CheckRun.Content content) {
+        return session.write("update check " + id, (api, target) -> api.updateCheck(target, id, content));
+    }
+
+    /** All that this App has made on a commit, also those that a later one of the same name hides. */
+    public List<CheckRun> on(Sha commit) {
+        return session.readPages(
+                "list checks",
+                page -> (api, target) ->
+                        api.checks(target, commit.value(), session.appId(), "all", Session.PAGE_SIZE, page),
+                GitHubApi.CheckRuns::checkRuns);
+    }
+}

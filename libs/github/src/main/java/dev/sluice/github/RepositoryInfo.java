@@ -1,0 +1,4 @@
+package dev.sluice.github;
+
+/** @param fullName OWNER/REPO as GitHub spells it */
+public record RepositoryInfo(long id, String fullName, String defaultBranch) {}

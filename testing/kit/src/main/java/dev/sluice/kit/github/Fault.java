@@ -1,0 +1,17 @@
+package dev.sluice.kit.github;
+
+import java.time.Duration;
+
+public sealed interface Fault {
+    /** 502, with nothing done. */
+    record ServerError() implements Fault {}
+
+    /** 403 with the primary limit's headers, with nothing done. */
+    record RateLimit(Duration resetsIn) implements Fault {}
+
+    /** 429 with Retry-After, with nothing done. */
+    record SecondaryRateLimit(Duration retryAfter) implements Fault {}
+
+    /** The request takes effect, and then the connection closes with no answer. */
+    record LostReply() implements Fault {}
+}

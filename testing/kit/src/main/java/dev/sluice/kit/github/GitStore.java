@@ -1,0 +1,230 @@
+package dev.sluice.kit.github;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.eclipse.jgit.dircache.DirCache;
+import org.eclipse.jgit.dircache.DirCacheBuilder;
+import org.eclipse.jgit.dircache.DirCacheEditor;
+import org.eclipse.jgit.dircache.DirCacheEntry;
+import org.eclipse.jgit.lib.CommitBuilder;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectInserter;
+import org.eclipse.jgit.lib.PersonIdent;
+import org.eclipse.jgit.lib.RefUpdate;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.lib.TagBuilder;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevTag;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.revwalk.RevWalkUtils;
+import org.eclipse.jgit.revwalk.filter.RevFilter;
+import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
+import org.eclipse.jgit.transport.UploadPack;
+import org.eclipse.jgit.treewalk.TreeWalk;
+
+/** A bare git repository on disk, read and written in this process. */
+final class GitStore implements AutoCloseable {
+    private final Repository git;
+
+    record Entry(String path, boolean folder, String sha, long size) {}
+
+    record Tag(String name, String commit) {}
+
+    private interface Work<T> {
+        T with(RevWalk walk) throws IOException;
+    }
+
+    GitStore(Path folder) {
+        try {
+            git = new FileRepositoryBuilder()
+                    .setGitDir(folder.toFile())
+                    .setBare()
+                    .build();
+            git.create(true);
+            git.updateRef(Constants.HEAD).link(Constants.R_HEADS + HostedRepository.DEFAULT_BRANCH);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    String commit(Optional<String> parent, Map<String, String> files, String message) {
+        return walking(walk -> {
+            try (ObjectInserter objects = git.newObjectInserter()) {
+                DirCache index = DirCache.newInCore();
+                CommitBuilder commit = new CommitBuilder();
+                if (parent.isPresent()) {
+                    RevCommit previous = parse(walk, parent.get());
+                    DirCacheBuilder builder = index.builder();
+                    builder.addTree(new byte[0], DirCacheEntry.STAGE_0, walk.getObjectReader(), previous.getTree());
+                    builder.finish();
+                    commit.setParentId(previous);
+                }
+                DirCacheEditor editor = index.editor();
+                for (Map.Entry<String, String> file : files.entrySet()) {
+                    ObjectId blob =
+                            objects.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8));
+                    editor.add(put(file.getKey(), blob, file.getValue().startsWith("#!")));
+                }
+                editor.finish();
+                commit.setTreeId(index.writeTree(objects));
+                commit.setAuthor(person());
+                commit.setCommitter(person());
+                commit.setMessage(message + "\n");
+                return objects.insert(commit).name();
+            }
+        });
+    }
+
+    void annotatedTag(String name, String commit) {
+        point("refs/tags/" + name, walking(walk -> {
+            TagBuilder tag = new TagBuilder();
+            tag.setTag(name);
+            tag.setObjectId(parse(walk, commit));
+            tag.setTagger(person());
+            try (ObjectInserter objects = git.newObjectInserter()) {
+                return objects.insert(tag).name();
+            }
+        }));
+    }
+
+    void point(String ref, String sha) {
+        RefUpdate.Result result = walking(walk -> {
+            RefUpdate update = git.updateRef(ref);
+            update.setNewObjectId(ObjectId.fromString(sha));
+            return update.forceUpdate();
+        });
+        if (!target(ref).equals(Optional.of(sha))) {
+            throw new IllegalArgumentException("cannot set " + ref + ": " + result);
+        }
+    }
+
+    Optional<String> target(String ref) {
+        return walking(walk -> Optional.ofNullable(Repository.isValidRefName(ref) ? git.exactRef(ref) : null)
+                .map(found -> found.getObjectId().name()));
+    }
+
+    boolean isCommit(String sha) {
+        return has(sha, Constants.OBJ_COMMIT);
+    }
+
+    /** A full commit id, a branch or a tag. */
+    Optional<String> commitOf(String name) {
+        return Optional.of(name)
+                .filter(this::isCommit)
+                .or(() -> target("refs/heads/" + name))
+                .or(() -> target("refs/tags/" + name))
+                .map(sha -> walking(walk -> parse(walk, sha).name()));
+    }
+
+    Optional<Tag> tag(String sha) {
+        return Optional.of(sha)
+                .filter(id -> has(id, Constants.OBJ_TAG))
+                .map(id -> walking(walk -> {
+                    RevTag tag = walk.parseTag(ObjectId.fromString(id));
+                    return new Tag(tag.getTagName(), tag.getObject().name());
+                }));
+    }
+
+    int countAhead(String commit, String other) {
+        return walking(walk -> RevWalkUtils.count(walk, parse(walk, commit), parse(walk, other)));
+    }
+
+    String mergeBase(String one, String other) {
+        return walking(walk -> {
+            walk.setRevFilter(RevFilter.MERGE_BASE);
+            walk.markStart(List.of(parse(walk, one), parse(walk, other)));
+            return walk.next().name();
+        });
+    }
+
+    Optional<Entry> entry(String commit, String path) {
+        return walking(walk -> {
+            try (TreeWalk found =
+                    TreeWalk.forPath(git, path, parse(walk, commit).getTree())) {
+                return found == null ? Optional.empty() : Optional.of(describe(found, path));
+            }
+        });
+    }
+
+    List<Entry> children(Entry folder) {
+        return walking(walk -> {
+            List<Entry> entries = new ArrayList<>();
+            try (TreeWalk tree = new TreeWalk(git)) {
+                tree.addTree(ObjectId.fromString(folder.sha()));
+                while (tree.next()) {
+                    entries.add(describe(tree, folder.path() + "/" + tree.getNameString()));
+                }
+            }
+            return entries;
+        });
+    }
+
+    byte[] bytes(Entry file) {
+        return walking(walk -> git.open(ObjectId.fromString(file.sha())).getBytes());
+    }
+
+    /** Like GitHub, it serves any commit by its id. */
+    UploadPack uploadPack() {
+        UploadPack pack = new UploadPack(git);
+        pack.setBiDirectionalPipe(false);
+        pack.setRequestPolicy(UploadPack.RequestPolicy.ANY);
+        return pack;
+    }
+
+    @Override
+    public void close() {
+        git.close();
+    }
+
+    private boolean has(String sha, int type) {
+        return ObjectId.isId(sha)
+                && walking(walk -> {
+                    ObjectId id = ObjectId.fromString(sha);
+                    return git.getObjectDatabase().has(id) && git.open(id).getType() == type;
+                });
+    }
+
+    private Entry describe(TreeWalk at, String path) throws IOException {
+        ObjectId id = at.getObjectId(0);
+        return new Entry(
+                path,
+                at.isSubtree(),
+                id.name(),
+                at.isSubtree() ? 0 : git.open(id).getSize());
+    }
+
+    private static DirCacheEditor.PathEdit put(String path, ObjectId blob, boolean executable) {
+        return new DirCacheEditor.PathEdit(path) {
+            @Override
+            public void apply(DirCacheEntry entry) {
+                entry.setObjectId(blob);
+                entry.setFileMode(executable ? FileMode.EXECUTABLE_FILE : FileMode.REGULAR_FILE);
+            }
+        };
+    }
+
+    private static RevCommit parse(RevWalk walk, String commit) throws IOException {
+        return walk.parseCommit(ObjectId.fromString(commit));
+    }
+
+    private static PersonIdent person() {
+        return new PersonIdent("Test", "test@example.org");
+    }
+
+    private <T> T walking(Work<T> work) {
+        try (RevWalk walk = new RevWalk(git)) {
+            return work.with(walk);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,136 @@
+package dev.sluice.kit.github;
+
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * A GitHub with one App, on a free loopback port: REST under /api/v3, and git over HTTP. Every repository is private.
+ *
+ * <pre>{@code
+ * try (StandInGitHub github = StandInGitHub.start(folder)) {
+ *     // Put github.settings() in sluice.yml, and start Sluice.
+ *     HostedRepository rocket = github.createRepository("acme/rocket", Map.of(".sluice/ci.yml", pipeline));
+ *     HostedPullRequest pr = rocket.openPullRequest("faster", Map.of("kernel.cu", "..."));
+ *     pr.webhook("opened").deliverTo(sluice);
+ *     assertEquals("success", rocket.awaitCompleted(pr.head(), "ci").conclusion());
+ * }
+ * }</pre>
+ */
+public final class StandInGitHub implements AutoCloseable {
+    public static final long APP_ID = 4242;
+
+    private final Path folder;
+    private final Server server = new Server();
+    private final App app = new App();
+    private final Site site = new Site(server.url(), app);
+
+    private StandInGitHub(Path folder) throws IOException {
+        this.folder = Files.createDirectories(folder).toAbsolutePath();
+        writeSecret(privateKeyFile(), app.pkcs1Pem());
+        writeSecret(webhookSecretFile(), app.webhookSecret + "\n");
+        server.start(Stream.of(
+                        new AppEndpoints(site).routes(),
+                        new RepositoryEndpoints(site).routes(),
+                        new CheckEndpoints(site).routes(),
+                        new CommentEndpoints(site).routes(),
+                        new GitEndpoints(site).routes())
+                .flatMap(List::stream)
+                .toList());
+    }
+
+    /** Keeps its repositories and the App's secrets in the folder. */
+    public static StandInGitHub start(Path folder) {
+        try {
+            return new StandInGitHub(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public URI webUrl() {
+        return server.url();
+    }
+
+    public URI apiUrl() {
+        return URI.create(server.url() + Server.API);
+    }
+
+    public Path privateKeyFile() {
+        return folder.resolve("app.pem");
+    }
+
+    public Path webhookSecretFile() {
+        return folder.resolve("webhook.secret");
+    }
+
+    /** The github: section of sluice.yml, with its final line break. */
+    public String settings() {
+        return """
+                github:
+                  app-id: %s
+                  private-key-file: "%s"
+                  webhook-secret-file: "%s"
+                  api-url: %s
+                  web-url: %s
+                """.formatted(APP_ID, privateKeyFile(), webhookSecretFile(), apiUrl(), webUrl());
+    }
+
+    /** OWNER/REPO with the files on its branch main, and the App installed. Each owner has an installation. */
+    public HostedRepository createRepository(String name, Map<String, String> files) {
+        var repository = new HostedRepository(site, name, new GitStore(folder.resolve(name + ".git")));
+        repository.commit(HostedRepository.DEFAULT_BRANCH, files);
+        site.add(repository);
+        return repository;
+    }
+
+    /** Any body, correctly signed. */
+    public Webhook webhook(String event, String body) {
+        return site.webhook(event, body);
+    }
+
+    /** Every request so far, in the order of their answers. */
+    public List<Call> calls() {
+        return server.calls();
+    }
+
+    /** The next request to a route, spelled as in {@link Call#route}, meets this fault. */
+    public void failNext(String route, Fault fault) {
+        server.inject(route, path -> true, fault);
+    }
+
+    /** The same, for one repository's requests. */
+    public void failNext(HostedRepository repository, String route, Fault fault) {
+        server.inject(route, path -> path.contains("/" + repository.name() + "/"), fault);
+    }
+
+    public void revokeTokens() {
+        app.revokeTokens();
+    }
+
+    /** Fails if the stand-in broke, or if it said or accepted anything that GitHub's API description does not allow. */
+    @Override
+    public void close() {
+        server.close();
+        site.close();
+        List<String> faults = new ArrayList<>(server.crashes());
+        ApiDescription.load().ifPresent(api -> calls().forEach(call -> faults.addAll(api.faultsOf(call))));
+        if (!faults.isEmpty()) {
+            throw new AssertionError("the stand-in differs from GitHub:\n"
+                    + faults.stream().distinct().limit(30).collect(joining("\n")));
+        }
+    }
+
+    private static void writeSecret(Path file, String text) throws IOException {
+        Files.writeString(file, text);
+        Files.setPosixFilePermissions(file, java.nio.file.attribute.PosixFilePermissions.fromString("rw-------"));
+    }
+}

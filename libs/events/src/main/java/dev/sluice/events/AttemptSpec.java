@@ -21,6 +21,9 @@ public record AttemptSpec(
         Map<String, String> env,
         List<Step> steps) {
 
+    /** As JSON. It leaves room in Kafka's 1 MB. */
+    public static final int MAX_BYTES = 512 * 1024;
+
     /** @param controlSha the commit that the pipeline was read from */
     public record Source(URI gitUrl, Sha sha, Sha controlSha) {}
 

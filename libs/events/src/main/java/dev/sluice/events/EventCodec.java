@@ -18,7 +18,7 @@ import java.util.stream.Collectors;
 
 /** The CloudEvents type of each event. */
 public final class EventCodec {
-    private static final Map<String, Class<? extends Event>> CLASSES = Map.ofEntries(
+    static final Map<String, Class<? extends Event>> CLASSES = Map.ofEntries(
             Map.entry("dev.sluice.run.changed", RunChanged.class),
             Map.entry("dev.sluice.attempt.requested", AttemptRequested.class),
             Map.entry("dev.sluice.attempt.cancel-requested", CancelRequested.class),

@@ -1,5 +1,7 @@
 package dev.sluice.settings;
 
+import static java.util.Objects.requireNonNull;
+
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -20,6 +22,14 @@ public record Settings(
         return repositories.stream()
                 .filter(entry -> entry.pattern().matches(name))
                 .min(Comparator.comparing(entry -> entry.pattern().isWildcard()));
+    }
+
+    /** The clusters that a repository may use, in order of preference. None if it is not served. */
+    public List<ClusterSettings> clustersOf(String repository) {
+        return repository(repository).stream()
+                .flatMap(entry -> entry.clusters().stream())
+                .map(name -> requireNonNull(clusters.get(name)))
+                .toList();
     }
 
     public List<SecretFile> secretFiles() {

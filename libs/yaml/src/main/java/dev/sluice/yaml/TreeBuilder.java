@@ -21,6 +21,7 @@ import org.snakeyaml.engine.v2.events.SequenceStartEvent;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.ReaderException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Builds the tree from the parser's events, counting depth and size as they will be once aliases are expanded. */
 final class TreeBuilder {
@@ -61,6 +62,9 @@ final class TreeBuilder {
             faults.add(
                     Yaml.placeAt(text, text.indexOf(e.getCodePoint())),
                     "the character U+%04X is not allowed in YAML".formatted(e.getCodePoint()));
+        } catch (YamlEngineException | NumberFormatException e) {
+            // The parser gives no place for an unknown %YAML version, or an escape past Unicode's end.
+            faults.add(Node.Place.START, "not valid YAML: " + e.getMessage());
         }
         return Optional.empty();
     }

@@ -31,7 +31,7 @@ public final class Yaml {
                 .flatMap(text -> TreeBuilder.build(text, faults))
                 .flatMap(root -> reader.apply(Value.root(root, faults, expand)));
         List<Fault> found = faults.inFileOrder();
-        return found.isEmpty() ? new Parsed.Valid<>(value.orElseThrow()) : new Parsed.Invalid<>(found);
+        return found.isEmpty() ? new Parsed.Valid<>(value.orElseThrow()) : new Parsed.Invalid<>(found, value);
     }
 
     private static Optional<String> text(byte[] bytes, Faults faults) {

@@ -1,0 +1,100 @@
+package dev.sluice.admission.webhook;
+
+import dev.sluice.admission.intake.PullRequestChanged;
+import dev.sluice.github.WebhookSignature;
+import dev.sluice.service.Refusal;
+import dev.sluice.settings.Settings;
+import io.quarkus.runtime.Startup;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.HeaderParam;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.Response.Status;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+@Startup
+@Singleton
+@Path("/webhooks/github")
+public class WebhookResource {
+    /** GitHub sends nothing larger. */
+    private static final int MAX_BYTES = 25 * 1024 * 1024;
+
+    private static final int SMALL_BYTES = 128 * 1024;
+    private static final Pattern HEADER = Pattern.compile("[\\w.-]{1,100}");
+
+    private final Optional<WebhookSignature> signature;
+    private final Deliveries deliveries;
+    /** Anyone can send a body, and it is in memory before it is verified. So large ones take turns. */
+    private final Semaphore largeBody = new Semaphore(1, true);
+
+    WebhookResource(Settings settings, Deliveries deliveries) {
+        this.signature = settings.github().map(github -> new WebhookSignature(github.webhookSecret()));
+        this.deliveries = deliveries;
+    }
+
+    private record Headers(
+            @Nullable String signature,
+            @Nullable String event,
+            @Nullable String delivery) {}
+
+    @POST
+    public Response receive(
+            @HeaderParam(WebhookSignature.HEADER) @Nullable String signature,
+            @HeaderParam("X-GitHub-Event") @Nullable String event,
+            @HeaderParam("X-GitHub-Delivery") @Nullable String delivery,
+            InputStream body)
+            throws IOException, InterruptedException {
+        Headers headers = new Headers(signature, event, delivery);
+        byte[] start = body.readNBytes(SMALL_BYTES);
+        if (start.length < SMALL_BYTES) {
+            return accept(headers, start);
+        }
+        if (!largeBody.tryAcquire(8, TimeUnit.SECONDS)) {
+            throw new Refusal(Status.SERVICE_UNAVAILABLE, "Too many large webhooks are arriving at once.");
+        }
+        try {
+            return accept(
+                    headers, new SequenceInputStream(new ByteArrayInputStream(start), body).readNBytes(MAX_BYTES + 1));
+        } finally {
+            largeBody.release();
+        }
+    }
+
+    private Response accept(Headers headers, byte[] body) {
+        if (body.length > MAX_BYTES) {
+            throw new Refusal(Status.REQUEST_ENTITY_TOO_LARGE, "A webhook may have at most 25 MB.");
+        }
+        if (signature.filter(check -> check.matches(body, headers.signature())).isEmpty()) {
+            throw new Refusal(
+                    Status.UNAUTHORIZED,
+                    "X-Hub-Signature-256 does not match the secret in github.webhook-secret-file.");
+        }
+        String event = required("X-GitHub-Event", headers.event());
+        deliveries.store(required("X-GitHub-Delivery", headers.delivery()), event, request(event, body));
+        return Response.accepted().build();
+    }
+
+    private static Optional<PullRequestChanged> request(String event, byte[] body) {
+        try {
+            return Payloads.read(event, body);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("The body is not a " + event + " payload: " + e.getMessage());
+        }
+    }
+
+    private static String required(String name, @Nullable String value) {
+        if (value == null || !HEADER.matcher(value).matches()) {
+            throw Refusal.badRequest("The header " + name + " is missing or malformed.");
+        }
+        return value;
+    }
+}

@@ -43,6 +43,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The Quarkus plugin adds to this what its tests need. -->
+    <argLine/>
     <quarkus.version>3.33.2</quarkus.version>
     <!-- The embedded broker calls Kafka's internal classes: keep this at the version in Quarkus's BOM. -->
     <kafka.version>4.1.2</kafka.version>
@@ -225,7 +227,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
-            <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <argLine>@{argLine} -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <sluice.checkout>${maven.multiModuleProjectDirectory}</sluice.checkout>
             </systemPropertyVariables>

@@ -8,7 +8,6 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -28,8 +27,7 @@ public final class EmbeddedKafka {
     }
 
     /** Returns at once; see {@link #awaitReady}. */
-    public static EmbeddedKafka start(Supervisor supervisor, Path folder, Secrets secrets, List<String> jvmOptions)
-            throws IOException {
+    public static EmbeddedKafka start(Supervisor supervisor, Path folder, Secrets secrets) throws IOException {
         Folders.createPrivate(folder);
         int port = Ports.free(2);
         String clients = Ports.LOOPBACK + ":" + port;
@@ -56,8 +54,7 @@ public final class EmbeddedKafka {
 
         Path readyFile = folder.resolve("ready");
         Files.deleteIfExists(readyFile);
-        List<String> arguments = new ArrayList<>(jvmOptions);
-        arguments.addAll(List.of(
+        List<String> arguments = List.of(
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd HH:mm:ss,SSS",
@@ -65,9 +62,10 @@ public final class EmbeddedKafka {
                 supervisor.libexec().resolve("kafka/*").toString(),
                 "dev.sluice.embedded.BrokerMain",
                 settingsFile.toString(),
-                readyFile.toString()));
+                readyFile.toString());
         return new EmbeddedKafka(
-                supervisor.start(new Program(NAME, Program.java("384m", arguments), Map.of(), "TERM", readyFile)),
+                supervisor.start(
+                        new Program(NAME, Program.java("384m", arguments), Map.of(), "TERM", List.of(readyFile))),
                 readyFile,
                 Map.of(
                         "bootstrap.servers",

@@ -56,7 +56,7 @@ public final class EmbeddedPostgres {
                 "--log_checkpoints=off");
         // A killed server's lock file may name a zombie or a stranger. Shared memory still keeps two servers apart.
         supervisor
-                .start(new Program(NAME, command, Map.of(), "INT", data.resolve("postmaster.pid")))
+                .start(new Program(NAME, command, Map.of(), "INT", List.of(data.resolve("postmaster.pid"))))
                 .awaitReady(() -> answers(superuser));
         return superuser;
     }

@@ -8,10 +8,10 @@ import java.util.Map;
 /**
  * @param environment added to the supervisor's own; the place for passwords, which arguments would show to every user
  * @param stopSignal the name of the signal that ends it in good order
- * @param leftover a file that the program leaves behind when it is killed, removed before each start
+ * @param leftovers files that the program leaves behind when it is killed, removed before each start
  */
 public record Program(
-        String name, List<String> command, Map<String, String> environment, String stopSignal, Path leftover) {
+        String name, List<String> command, Map<String, String> environment, String stopSignal, List<Path> leftovers) {
     /** A JVM that starts quickly and stays small. */
     public static List<String> java(String maxHeap, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(

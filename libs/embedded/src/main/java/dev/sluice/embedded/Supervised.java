@@ -96,7 +96,9 @@ public final class Supervised {
     private synchronized Process launch() throws IOException {
         // A process whose pid file could not be written must not run beside its successor.
         letGo();
-        Files.deleteIfExists(program.leftover());
+        for (Path leftover : program.leftovers()) {
+            Files.deleteIfExists(leftover);
+        }
         Process launched = builder.start();
         process = launched;
         if (stopRequested.getCount() == 0) {

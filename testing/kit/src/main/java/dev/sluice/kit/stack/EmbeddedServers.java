@@ -9,7 +9,6 @@ import dev.sluice.embedded.Supervisor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 
 final class EmbeddedServers implements Servers {
@@ -21,7 +20,7 @@ final class EmbeddedServers implements Servers {
 
     EmbeddedServers() throws IOException, InterruptedException {
         Secrets secrets = new Secrets(folder.resolve("secrets"));
-        kafka = EmbeddedKafka.start(supervisor, folder.resolve("kafka"), secrets, List.of());
+        kafka = EmbeddedKafka.start(supervisor, folder.resolve("kafka"), secrets);
         superuser = EmbeddedPostgres.start(supervisor, folder.resolve("postgres"), secrets);
         kafka.awaitReady();
     }

@@ -1,0 +1,138 @@
+package dev.sluice.cli.client;
+
+import dev.sluice.api.Accepted;
+import dev.sluice.api.Problem;
+import dev.sluice.api.RunReference;
+import dev.sluice.api.RunRequest;
+import dev.sluice.api.RunView;
+import dev.sluice.cli.Failure;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.Json;
+import dev.sluice.events.RunId;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.HttpURLConnection;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** An installation's REST API. Calls outlast the restart of a service. */
+@SuppressWarnings("ArrayRecordComponent") // Bytes are passed on, never compared.
+public final class Api {
+    private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(2);
+    private static final int MAX_ANSWER_BYTES = 64 << 20;
+
+    /** @param complete whether the log ends with these bytes */
+    public record LogPart(byte[] bytes, boolean complete) {}
+
+    private record Answer(int status, byte[] body, boolean logComplete) {}
+
+    private final URI url;
+    private final String token;
+    private boolean answered;
+
+    Api(URI url, String token) {
+        this.url = url;
+        this.token = token;
+    }
+
+    public RunId start(RunRequest request) throws InterruptedException {
+        return read(call("/requests/run", request), Accepted.class).id();
+    }
+
+    public void cancel(RunId run) throws InterruptedException {
+        requireSuccess(call("/requests/cancel", new RunReference(run)));
+    }
+
+    public Optional<RunView> run(RunId run) throws InterruptedException {
+        Answer answer = call("/runs/" + run, null);
+        return answer.status() == 404 ? Optional.empty() : Optional.of(read(answer, RunView.class));
+    }
+
+    public LogPart log(AttemptId attempt, long offset) throws InterruptedException {
+        Answer answer = call("/runs/" + attempt.run() + "/logs/" + attempt + "?offset=" + offset, null);
+        if (answer.status() == 404) {
+            return new LogPart(new byte[0], false);
+        }
+        requireSuccess(answer);
+        return new LogPart(answer.body(), answer.logComplete());
+    }
+
+    private Answer call(String path, @Nullable Object body) throws InterruptedException {
+        String idempotencyKey = body == null ? "" : UUID.randomUUID().toString();
+        Instant deadline = Instant.now().plus(OUTAGE_LIMIT);
+        while (true) {
+            String trouble;
+            try {
+                Answer answer = send(path, body, idempotencyKey);
+                answered = true;
+                if (answer.status() < 502) {
+                    return answer;
+                }
+                trouble = detail(answer);
+            } catch (IOException e) {
+                trouble = e.getMessage() + " (" + e.getClass().getSimpleName() + ")";
+            }
+            // An address that has never answered is more likely wrong than down.
+            if (!answered || Instant.now().isAfter(deadline)) {
+                throw Failure.infrastructure("cannot reach " + url + ": " + trouble);
+            }
+            Thread.sleep(500);
+        }
+    }
+
+    // HttpURLConnection, because java.net.http takes longer to load than a short run takes.
+    private Answer send(String path, @Nullable Object body, String idempotencyKey) throws IOException {
+        var http =
+                (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
+        http.setConnectTimeout(10_000);
+        http.setReadTimeout(60_000);
+        http.setInstanceFollowRedirects(false);
+        http.setRequestProperty("Authorization", "Bearer " + token);
+        http.setRequestProperty("Accept", "*/*");
+        if (body != null) {
+            http.setRequestProperty("Content-Type", "application/json");
+            http.setRequestProperty("Idempotency-Key", idempotencyKey);
+            http.setDoOutput(true);
+            try (OutputStream out = http.getOutputStream()) {
+                out.write(Json.write(body));
+            }
+        }
+        int status = http.getResponseCode();
+        try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
+            byte[] bytes = in == null ? new byte[0] : in.readNBytes(MAX_ANSWER_BYTES);
+            boolean whole = in == null || in.read() < 0;
+            return new Answer(status, bytes, whole && "true".equals(http.getHeaderField(RunView.LOG_COMPLETE_HEADER)));
+        }
+    }
+
+    private <T> T read(Answer answer, Class<T> type) {
+        requireSuccess(answer);
+        try {
+            return Json.read(answer.body(), type);
+        } catch (IllegalArgumentException e) {
+            throw Failure.infrastructure(url + " does not answer as Sluice does: " + e.getMessage());
+        }
+    }
+
+    private static void requireSuccess(Answer answer) {
+        if (answer.status() >= 500) {
+            throw Failure.infrastructure(detail(answer));
+        }
+        if (answer.status() >= 300) {
+            throw Failure.usage(detail(answer));
+        }
+    }
+
+    private static String detail(Answer answer) {
+        try {
+            return Json.read(answer.body(), Problem.class).detail();
+        } catch (IllegalArgumentException e) {
+            return "the server answered with status " + answer.status();
+        }
+    }
+}

@@ -1,0 +1,130 @@
+package dev.sluice.cli.logs;
+
+import dev.sluice.api.RunView;
+import dev.sluice.cli.Failure;
+import dev.sluice.cli.Terminal;
+import dev.sluice.cli.client.Api;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.CellState;
+import dev.sluice.events.RunId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Prints the logs of a run's cells, each byte once. */
+public final class LogFollower {
+    private static final Duration UNKNOWN_RUN_LIMIT = Duration.ofMinutes(2);
+    private static final Duration LATE_LOG_LIMIT = Duration.ofSeconds(30);
+    private static final long SHORTEST_PAUSE_MS = 20;
+    private static final long LONGEST_PAUSE_MS = 1000;
+
+    private final Api api;
+    private final RunId run;
+    private final Predicate<RunView.Cell> chosen;
+    private final boolean labelled;
+    private final Map<AttemptId, Log> logs = new LinkedHashMap<>();
+
+    public LogFollower(Api api, RunId run, Predicate<RunView.Cell> chosen, boolean labelled) {
+        this.api = api;
+        this.run = run;
+        this.chosen = chosen;
+        this.labelled = labelled;
+    }
+
+    /** Prints what there is now. */
+    void printOnce(RunView view) throws InterruptedException {
+        printNew(view);
+        logs.values().forEach(log -> log.lines.finish());
+    }
+
+    /** Prints until the chosen cells and their logs have ended, or the deadline has passed. Returns the run as it is then. */
+    public RunView follow(Instant deadline) throws InterruptedException {
+        Instant lastNews = Instant.now();
+        Optional<RunView> previous = Optional.empty();
+        while (true) {
+            Optional<RunView> view = api.run(run);
+            if ((view.isPresent() && printNew(view.get())) || !view.equals(previous)) {
+                lastNews = Instant.now();
+            }
+            previous = view;
+            Duration quiet = Duration.between(lastNews, Instant.now());
+            if (view.isEmpty() && quiet.compareTo(UNKNOWN_RUN_LIMIT) > 0) {
+                throw Failure.infrastructure("the reporter has not heard of run " + run);
+            }
+            if (view.isPresent() && (isOver(view.get(), quiet) || Instant.now().isAfter(deadline))) {
+                finish();
+                return view.get();
+            }
+            Thread.sleep(Math.min(SHORTEST_PAUSE_MS + quiet.toMillis() / 20, LONGEST_PAUSE_MS));
+        }
+    }
+
+    private boolean isOver(RunView view, Duration quiet) {
+        boolean ended = view.state().isFinal()
+                || (!view.cells().stream().allMatch(chosen)
+                        && view.cells().stream()
+                                .filter(chosen)
+                                .allMatch(cell -> cell.state().isFinal()));
+        return ended && (logs.values().stream().allMatch(log -> log.complete) || quiet.compareTo(LATE_LOG_LIMIT) > 0);
+    }
+
+    private void finish() {
+        logs.forEach((attempt, log) -> {
+            log.lines.finish();
+            if (!log.complete) {
+                System.err.println("sluice: the end of the log of attempt " + attempt + " has not arrived");
+            }
+        });
+    }
+
+    private boolean printNew(RunView view) throws InterruptedException {
+        boolean printed = false;
+        for (RunView.Cell cell : view.cells().stream().filter(chosen).toList()) {
+            for (RunView.Attempt attempt : cell.attempts()) {
+                if (attempt.state() == CellState.RUNNING || attempt.state().isFinal()) {
+                    printed |= logs.computeIfAbsent(attempt.id(), id -> new Log(id, label(cell, id)))
+                            .printNew();
+                }
+            }
+        }
+        return printed;
+    }
+
+    private String label(RunView.Cell cell, AttemptId attempt) {
+        String retry = attempt.number() > 1 ? " #" + attempt.number() : "";
+        return labelled ? "[" + Terminal.plain(cell.name()) + retry + "] " : "";
+    }
+
+    private final class Log {
+        private final AttemptId attempt;
+        private final LabelledLines lines;
+        private long offset;
+        private boolean complete;
+
+        Log(AttemptId attempt, String label) {
+            this.attempt = attempt;
+            this.lines = new LabelledLines(label, System.out);
+        }
+
+        boolean printNew() throws InterruptedException {
+            long before = offset;
+            while (!complete) {
+                Api.LogPart part = api.log(attempt, offset);
+                lines.write(part.bytes());
+                offset += part.bytes().length;
+                complete = part.complete();
+                if (complete) {
+                    lines.finish();
+                } else if (part.bytes().length < LabelledLines.LONGEST_LINE) {
+                    break;
+                } else if (Thread.interrupted()) {
+                    throw new InterruptedException();
+                }
+            }
+            return offset > before;
+        }
+    }
+}

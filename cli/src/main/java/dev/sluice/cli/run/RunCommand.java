@@ -1,0 +1,105 @@
+package dev.sluice.cli.run;
+
+import dev.sluice.api.RunRequest;
+import dev.sluice.api.RunView;
+import dev.sluice.cli.Exit;
+import dev.sluice.cli.Failure;
+import dev.sluice.cli.client.Api;
+import dev.sluice.cli.client.ServerOptions;
+import dev.sluice.cli.client.Session;
+import dev.sluice.cli.logs.LogFollower;
+import dev.sluice.events.RunId;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description = "Runs a pipeline on the checkout's HEAD, prints its logs, and then the result. Ctrl-C cancels.",
+        exitCodeListHeading = "Exit status:%n",
+        exitCodeList = {
+            "0:passed",
+            "1:failed, or cancelled by someone else",
+            "2:bad usage or file",
+            "3:infrastructure",
+            "130:interrupted"
+        })
+public final class RunCommand implements Callable<Integer> {
+    /** Long enough for a job's clean-up steps. */
+    private static final Duration CANCEL_LIMIT = Duration.ofSeconds(150);
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "PIPELINE",
+            description = "NAME, for .sluice/NAME.yml. Default: the only one.")
+    private @Nullable String pipeline;
+
+    @Option(
+            names = "-C",
+            paramLabel = "DIR",
+            description = "The folder to run. One that is not a checkout's root runs as a snapshot of its files.")
+    private @Nullable Path directory;
+
+    @Option(names = "--cluster", paramLabel = "NAME", description = "Runs every job there, whatever its runs-on.")
+    private @Nullable String cluster;
+
+    @Option(names = "--dirty", description = "Includes uncommitted changes and untracked files.")
+    private boolean dirty;
+
+    @Mixin
+    private ServerOptions server;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        RunRequest request = request(directory == null ? WorkingFolder.current() : WorkingFolder.at(directory));
+        try (Session session = server.connect()) {
+            RunId run = session.api().start(request);
+            System.out.println("Run " + run + " started: " + request.pipeline() + " at "
+                    + Objects.requireNonNull(request.sha()).abbreviated());
+            return follow(session.api(), run).status();
+        }
+    }
+
+    private RunRequest request(WorkingFolder folder) throws IOException, InterruptedException {
+        boolean snapshot = dirty || !folder.isCheckout();
+        if (snapshot && server.isRemote()) {
+            throw Failure.usage("a server runs only pushed commits, so "
+                    + (dirty ? "--dirty cannot be used" : folder.path() + " must be the root of a checkout"));
+        }
+        Source source = snapshot ? folder.snapshot(server.folder()) : folder.head();
+        String name = PipelineChoice.checked(source, pipeline);
+        String repository = server.isRemote() ? folder.pushedTo(source.sha()) : source.url();
+        return new RunRequest(repository, name, null, source.sha(), cluster);
+    }
+
+    private static Exit follow(Api api, RunId run) throws InterruptedException {
+        LogFollower logs = new LogFollower(api, run, cell -> true, true);
+        try {
+            RunView result = logs.follow(Instant.MAX);
+            System.out.print("\n" + ResultTable.of(result));
+            return switch (result.state()) {
+                case PASSED -> Exit.OK;
+                case INFRA_ERROR -> Exit.INFRASTRUCTURE;
+                default -> Exit.FAILED;
+            };
+        } catch (InterruptedException e) {
+            System.err.println("Cancelling run " + run);
+            api.cancel(run);
+            RunView result = logs.follow(Instant.now().plus(CANCEL_LIMIT));
+            System.out.print("\n" + ResultTable.of(result));
+            if (!result.state().isFinal()) {
+                System.err.println(
+                        "sluice: the cluster has not confirmed the cancel. It is stored, and repeated whenever Sluice runs");
+            }
+            return Exit.INTERRUPTED;
+        }
+    }
+}

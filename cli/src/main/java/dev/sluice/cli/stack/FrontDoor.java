@@ -1,0 +1,96 @@
+package dev.sluice.cli.stack;
+
+import dev.sluice.api.Problem;
+import dev.sluice.cli.Failure;
+import dev.sluice.embedded.Ports;
+import dev.sluice.events.Json;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.buffer.Buffer;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpClientOptions;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.net.SocketAddress;
+import io.vertx.httpproxy.Body;
+import io.vertx.httpproxy.HttpProxy;
+import io.vertx.httpproxy.ProxyContext;
+import io.vertx.httpproxy.ProxyInterceptor;
+import io.vertx.httpproxy.ProxyOptions;
+import io.vertx.httpproxy.ProxyResponse;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
+
+/** The one port that users and GitHub see. It streams each request to admission or the reporter, and the answer back. */
+final class FrontDoor implements AutoCloseable {
+    private static final Pattern ADMISSION_PATHS = Pattern.compile("/(webhooks|api/v1/requests)(/|$)");
+    private static final int CONNECTIONS_PER_SERVICE = 1024;
+    private static final int WAITING_REQUESTS = 4096;
+    private static final int IDLE_SECONDS = 300;
+
+    private final Vertx vertx = Vertx.vertx(new VertxOptions()
+            .setEventLoopPoolSize(1)
+            .setBlockedThreadCheckInterval(Duration.ofHours(1).toMillis())
+            .setFileSystemOptions(
+                    new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+
+    static FrontDoor open(String host, int port) throws InterruptedException {
+        FrontDoor door = new FrontDoor();
+        try {
+            door.listen(host, port).toCompletionStage().toCompletableFuture().get();
+            return door;
+        } catch (ExecutionException e) {
+            door.close();
+            throw Failure.usage("cannot listen on port " + port + " of " + host + ": "
+                    + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ". See --port and --host");
+        }
+    }
+
+    private Future<?> listen(String host, int port) {
+        var client = vertx.createHttpClient(
+                new HttpClientOptions().setMaxChunkSize(64 * 1024),
+                new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_SERVICE).setMaxWaitQueueSize(WAITING_REQUESTS));
+        HttpProxy proxy = HttpProxy.reverseProxy(new ProxyOptions().setSupportWebSocket(false), client)
+                .originSelector(request -> Future.succeededFuture(SocketAddress.inetSocketAddress(
+                        serviceFor(request.path()).port(port), Ports.LOOPBACK)))
+                .addInterceptor(new ExplainOutage());
+        return vertx.createHttpServer(new HttpServerOptions()
+                        .setHttp2ClearTextEnabled(false)
+                        .setHandle100ContinueAutomatically(true)
+                        .setMaxChunkSize(64 * 1024)
+                        .setIdleTimeout(IDLE_SECONDS))
+                .requestHandler(proxy)
+                .listen(port, host);
+    }
+
+    private static Service serviceFor(String path) {
+        return ADMISSION_PATHS.matcher(path).lookingAt() ? Service.ADMISSION : Service.REPORTER;
+    }
+
+    @Override
+    public void close() {
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+    }
+
+    private static final class ExplainOutage implements ProxyInterceptor {
+        @Override
+        public Future<ProxyResponse> handleProxyRequest(ProxyContext context) {
+            context.request().headers().remove("Expect");
+            return context.sendRequest().otherwise(cause -> {
+                Service service = serviceFor(context.request().proxiedRequest().path());
+                Problem problem = new Problem(
+                        "Service Unavailable", 503, service.word() + " does not answer; it may be starting");
+                return context.request()
+                        .release()
+                        .response()
+                        .setStatusCode(problem.status())
+                        .putHeader("Content-Type", Problem.MEDIA_TYPE)
+                        .putHeader("Retry-After", "5")
+                        .setBody(Body.body(Buffer.buffer(Json.write(problem))));
+            });
+        }
+    }
+}

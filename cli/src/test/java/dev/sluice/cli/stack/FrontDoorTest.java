@@ -1,0 +1,140 @@
+package dev.sluice.cli.stack;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.sun.net.httpserver.HttpServer;
+import dev.sluice.api.Problem;
+import dev.sluice.embedded.Ports;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(120)
+class FrontDoorTest {
+    private final int port = Ports.free(EmbeddedStack.PORTS);
+    private final HttpClient client =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final Set<Integer> connections = ConcurrentHashMap.newKeySet();
+    private HttpServer admission;
+    private HttpServer reporter;
+    private FrontDoor door;
+
+    @BeforeEach
+    void open() throws Exception {
+        admission = echo(Service.ADMISSION);
+        reporter = echo(Service.REPORTER);
+        door = FrontDoor.open(Ports.LOOPBACK, port);
+    }
+
+    @AfterEach
+    void close() {
+        door.close();
+        admission.stop(0);
+        reporter.stop(0);
+    }
+
+    @Test
+    void requestsGoToAdmissionAndTheRestToTheReporterOverKeptConnections() throws Exception {
+        Map<String, String> routes = Map.of(
+                "/webhooks/github", "admission",
+                "/api/v1/requests/run?a=b%20c", "admission",
+                "/webhooks-not", "reporter",
+                "/api/v1/runs?next=/webhooks/", "reporter",
+                "/", "reporter");
+        for (int round = 0; round < 4; round++) {
+            for (var route : routes.entrySet()) {
+                var answer = client.send(request(route.getKey()).build(), BodyHandlers.ofString());
+                assertThat(answer.headers().firstValue("Seen")).contains(route.getValue() + " " + route.getKey());
+            }
+        }
+        assertThat(connections).hasSizeLessThan(10);
+    }
+
+    @Test
+    void theLargestWebhookPassesUnchangedInBothDirections() throws Exception {
+        byte[] body = new byte[25 << 20];
+        new Random(1).nextBytes(body);
+        for (var publisher : List.of(
+                BodyPublishers.ofByteArray(body), BodyPublishers.ofInputStream(() -> new ByteArrayInputStream(body)))) {
+            var answer = client.send(
+                    request("/webhooks/github")
+                            .expectContinue(true)
+                            .POST(publisher)
+                            .build(),
+                    BodyHandlers.ofByteArray());
+            assertThat(Arrays.mismatch(answer.body(), body)).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void theStartOfAnAnswerArrivesBeforeItsEndIsWritten() throws Exception {
+        CompletableFuture<Void> firstByteRead = new CompletableFuture<>();
+        reporter.createContext("/live", exchange -> {
+            exchange.sendResponseHeaders(200, 0);
+            exchange.getResponseBody().write(1);
+            exchange.getResponseBody().flush();
+            firstByteRead.join();
+            exchange.close();
+        });
+        try (InputStream live = client.send(request("/live").build(), BodyHandlers.ofInputStream())
+                .body()) {
+            assertThat(live.read()).isEqualTo(1);
+            firstByteRead.complete(null);
+            assertThat(live.read()).isEqualTo(-1);
+        }
+    }
+
+    @Test
+    void aServiceThatIsDownIsNamedInAProblemDocument() throws Exception {
+        admission.stop(0);
+        var answer = client.send(
+                request("/webhooks/github").POST(BodyPublishers.ofString("{}")).build(), BodyHandlers.ofString());
+        assertThat(answer.statusCode()).isEqualTo(503);
+        assertThat(answer.headers().firstValue("Content-Type")).contains(Problem.MEDIA_TYPE);
+        assertThat(answer.body()).contains("admission does not answer");
+    }
+
+    @Test
+    void aPortInUseIsNamed() {
+        assertThatThrownBy(() -> FrontDoor.open(Ports.LOOPBACK, port))
+                .hasMessageContainingAll("port " + port, "in use");
+    }
+
+    private HttpRequest.Builder request(String path) {
+        return HttpRequest.newBuilder(URI.create("http://" + Ports.LOOPBACK + ":" + port + path));
+    }
+
+    private HttpServer echo(Service service) throws IOException {
+        HttpServer server =
+                HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), service.port(port)), 0);
+        server.createContext("/", exchange -> {
+            connections.add(exchange.getRemoteAddress().getPort());
+            byte[] body = exchange.getRequestBody().readAllBytes();
+            exchange.getResponseHeaders().add("Seen", service.word() + " " + exchange.getRequestURI());
+            exchange.sendResponseHeaders(200, body.length);
+            exchange.getResponseBody().write(body);
+            exchange.close();
+        });
+        server.start();
+        return server;
+    }
+}

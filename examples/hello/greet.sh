@@ -1,0 +1,2 @@
+#!/usr/bin/env bash
+echo "${GREETING:-Hello}, ${1:-world}!"

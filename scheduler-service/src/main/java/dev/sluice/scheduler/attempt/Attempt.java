@@ -1,0 +1,302 @@
+package dev.sluice.scheduler.attempt;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Event;
+import dev.sluice.events.Json;
+import dev.sluice.events.LogChunk;
+import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.ResultEvent.AttemptQueued;
+import dev.sluice.events.ResultEvent.AttemptStarted;
+import dev.sluice.events.ResultEvent.StepStarted;
+import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
+import dev.sluice.scheduler.job.Job;
+import dev.sluice.scheduler.job.Launch;
+import dev.sluice.scheduler.job.Sighting;
+import dev.sluice.scheduler.judge.Evidence;
+import dev.sluice.scheduler.judge.JobEnd;
+import dev.sluice.scheduler.judge.Judge;
+import dev.sluice.scheduler.judge.ResultRecord;
+import dev.sluice.scheduler.judge.Verdict;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The state of one attempt. A change does no I/O, may be repeated, and returns the events that commit with it. */
+@Entity
+public class Attempt {
+    @Id
+    private String id;
+
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private Instant createdAt;
+
+    @Enumerated(EnumType.STRING)
+    private Phase phase;
+
+    private @Nullable String cluster;
+    private byte @Nullable [] spec;
+    private @Nullable String workspace;
+    private @Nullable String control;
+    private byte @Nullable [] workspaceFailure;
+    private boolean cancelRequested;
+
+    private String jobName;
+    private @Nullable String jobId;
+    private boolean relaunched;
+    private boolean started;
+    private int stepsStarted;
+
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private boolean signalled;
+
+    private @Nullable Instant goneAt;
+
+    @Enumerated(EnumType.STRING)
+    private JobEnd.@Nullable Cause endCause;
+
+    private @Nullable String endDetail;
+
+    private long logOffset;
+    private boolean logClosed;
+
+    protected Attempt() {}
+
+    Attempt(AttemptId id, String jobName, Instant now) {
+        this.id = id.toString();
+        this.jobName = jobName;
+        createdAt = now;
+        phase = Phase.WAITING;
+    }
+
+    void request(AttemptSpec requested) {
+        if (spec == null) {
+            spec = Json.write(requested);
+            cluster = requested.cluster();
+        }
+    }
+
+    void requestCancel(String on) {
+        cancelRequested = true;
+        cluster = requireNonNullElse(cluster, on);
+    }
+
+    void provide(WorkspaceReady ready) {
+        if (phase == Phase.WAITING) {
+            workspace = ready.path();
+            control = ready.control();
+        }
+    }
+
+    void deny(WorkspaceFailed failed) {
+        workspaceFailure = Json.write(Verdict.infrastructure(failed.reason(), failed.retryable()));
+    }
+
+    /** Ends the wait if it can. An attempt that never gets ready has nothing on the cluster, and closes at once. */
+    List<Event> review(Set<String> clusters, Instant now) {
+        if (phase != Phase.WAITING) {
+            return List.of();
+        }
+        Optional<Verdict> obstacle = obstacle(clusters);
+        if (obstacle.isPresent()) {
+            Event finished = finish(obstacle.get(), now);
+            phase = Phase.CLOSED;
+            return List.of(finished, new LogChunk(id(), 0, new byte[0], true), new AttemptCollected(id()));
+        }
+        if (spec != null && workspace != null) {
+            phase = Phase.READY;
+        }
+        return List.of();
+    }
+
+    private Optional<Verdict> obstacle(Set<String> clusters) {
+        if (cancelRequested) {
+            return Optional.of(Verdict.CANCELLED);
+        }
+        if (workspaceFailure != null) {
+            return Optional.of(Json.read(workspaceFailure, Verdict.class));
+        }
+        return cluster()
+                .filter(name -> !clusters.contains(name))
+                .map(name -> Verdict.infrastructure("the scheduler's sluice.yml has no cluster " + name, false));
+    }
+
+    public List<Event> launched(Launch launch, Instant now) {
+        if (phase != Phase.READY && phase != Phase.UNCLEAR) {
+            return List.of();
+        }
+        if (launch instanceof Launch.Accepted accepted) {
+            phase = Phase.LAUNCHED;
+            jobId = accepted.job().orElse(null);
+            return List.of(new AttemptQueued(id(), cluster().orElseThrow(), jobId, now));
+        }
+        if (launch instanceof Launch.Refused refused) {
+            return endWithoutJob(Verdict.infrastructure(refused.reason(), refused.retryable()), now);
+        }
+        phase = Phase.UNCLEAR;
+        return List.of();
+    }
+
+    /** An earlier try may yet turn into a twin, which nothing but a cancel by name would take out of the queue. */
+    public List<Event> relaunching() {
+        relaunched = true;
+        return List.of();
+    }
+
+    /** A cancel has taken the claim, or found it taken. */
+    public List<Event> withdrawn(boolean mayHaveJob, Instant now) {
+        if (phase != Phase.READY) {
+            return List.of();
+        }
+        if (mayHaveJob) {
+            phase = Phase.UNCLEAR;
+            return List.of();
+        }
+        return endWithoutJob(Verdict.CANCELLED, now);
+    }
+
+    public List<Event> gone(JobEnd end, Instant now) {
+        if (goneAt == null) {
+            goneAt = now;
+            endCause = end.cause();
+            endDetail = end.detail();
+        }
+        return List.of();
+    }
+
+    /** Whether {@link #observe} could change anything. */
+    public boolean isNews(Sighting sighting) {
+        return isGone()
+                || sighting.withdrawn()
+                || sighting.record().isPresent()
+                || (sighting.start().isPresent() && (!started || sighting.stepsStarted() > stepsStarted));
+    }
+
+    /** @param goneBefore whether the job was known to be gone before the look, which else may have missed its record */
+    public List<Event> observe(Sighting sighting, boolean goneBefore, Instant now) {
+        if (!awaitsVerdict()) {
+            return List.of();
+        }
+        List<Step> steps = job().spec().steps();
+        List<Event> events = new ArrayList<>();
+        sighting.start().ifPresent(start -> events.addAll(progress(start, sighting.stepsStarted(), steps, now)));
+        Evidence evidence = new Evidence(
+                sighting.record(),
+                cancelRequested,
+                sighting.withdrawn(),
+                end().filter(end -> goneBefore),
+                Duration.between(requireNonNullElse(goneAt, now), now));
+        Judge.verdict(steps, evidence).ifPresent(verdict -> events.add(finish(verdict, now)));
+        sighting.record().ifPresent(record -> noteLastAct(record, now));
+        return events;
+    }
+
+    private List<Event> progress(Sighting.Start start, int stepsSeen, List<Step> steps, Instant now) {
+        List<Event> events = new ArrayList<>(launched(new Launch.Accepted(start.job()), now));
+        if (!started) {
+            started = true;
+            events.add(new AttemptStarted(id(), start.nodes(), now));
+        }
+        for (; stepsStarted < Math.min(stepsSeen, steps.size()); stepsStarted++) {
+            events.add(
+                    new StepStarted(id(), stepsStarted, steps.get(stepsStarted).name(), now));
+        }
+        return events;
+    }
+
+    private void noteLastAct(ResultRecord record, Instant now) {
+        signalled = !record.endedByItself();
+        if (record.endedByItself() && !relaunched) {
+            gone(new JobEnd(JobEnd.Cause.UNEXPLAINED, "it wrote its record"), now);
+        }
+    }
+
+    private List<Event> endWithoutJob(Verdict verdict, Instant now) {
+        if (!relaunched) {
+            gone(new JobEnd(JobEnd.Cause.DIED, "it was never launched"), now);
+        }
+        return List.of(finish(verdict, now));
+    }
+
+    private Event finish(Verdict verdict, Instant now) {
+        phase = Phase.JUDGED;
+        cancelRequested |= relaunched;
+        return new AttemptFinished(id(), verdict.state(), verdict.reason(), verdict.retryable(), now);
+    }
+
+    /** Kafka has the chunk. */
+    public List<Event> logged(LogChunk chunk) {
+        logOffset = chunk.offset() + chunk.bytes().length;
+        logClosed |= chunk.last();
+        return collect();
+    }
+
+    public List<Event> collect() {
+        if (phase != Phase.JUDGED || !logClosed || !isGone()) {
+            return List.of();
+        }
+        phase = Phase.COLLECTED;
+        return List.of(new AttemptCollected(id()));
+    }
+
+    public List<Event> close() {
+        phase = Phase.CLOSED;
+        return List.of();
+    }
+
+    public AttemptId id() {
+        return AttemptId.fromString(id);
+    }
+
+    public Phase phase() {
+        return phase;
+    }
+
+    public Optional<String> cluster() {
+        return Optional.ofNullable(cluster);
+    }
+
+    /** Only for an attempt that has been ready. */
+    public Job job() {
+        AttemptSpec requested = Json.read(requireNonNull(spec), AttemptSpec.class);
+        return new Job(id(), jobName, requested, requireNonNull(workspace), requireNonNull(control));
+    }
+
+    public boolean isCancelRequested() {
+        return cancelRequested;
+    }
+
+    public boolean awaitsVerdict() {
+        return phase == Phase.UNCLEAR || phase == Phase.LAUNCHED;
+    }
+
+    public boolean isGone() {
+        return goneAt != null;
+    }
+
+    public boolean hasOpenLog() {
+        return !logClosed && (started || phase == Phase.JUDGED);
+    }
+
+    public long logOffset() {
+        return logOffset;
+    }
+
+    private Optional<JobEnd> end() {
+        return Optional.ofNullable(endCause).map(cause -> new JobEnd(cause, requireNonNull(endDetail)));
+    }
+}

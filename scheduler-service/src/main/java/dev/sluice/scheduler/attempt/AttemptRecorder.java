@@ -1,0 +1,68 @@
+package dev.sluice.scheduler.attempt;
+
+import dev.sluice.events.AttemptEvent.AttemptRequested;
+import dev.sluice.events.AttemptEvent.CancelRequested;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.Event;
+import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
+import dev.sluice.messaging.EventHandler;
+import dev.sluice.messaging.Installation;
+import dev.sluice.messaging.Outbox;
+import dev.sluice.scheduler.backend.JobNames;
+import dev.sluice.settings.Settings;
+import jakarta.inject.Singleton;
+import jakarta.persistence.LockModeType;
+import java.time.Clock;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** Records what admission and the provisioner say, in any order and however often. */
+@Singleton
+final class AttemptRecorder implements EventHandler {
+    private final Attempts attempts;
+    private final Outbox outbox;
+    private final Dispatching dispatching;
+    private final Set<String> clusters;
+    private final JobNames names;
+    private final Clock clock;
+
+    AttemptRecorder(
+            Attempts attempts,
+            Outbox outbox,
+            Dispatching dispatching,
+            Settings settings,
+            Installation installation,
+            Clock clock) {
+        this.attempts = attempts;
+        this.outbox = outbox;
+        this.dispatching = dispatching;
+        this.clusters = settings.clusters().keySet();
+        this.names = new JobNames(installation.id());
+        this.clock = clock;
+    }
+
+    @Override
+    public void handle(Event event) {
+        if (event instanceof AttemptRequested requested) {
+            record(requested.attempt(), attempt -> attempt.request(requested.spec()));
+        } else if (event instanceof CancelRequested cancel) {
+            record(cancel.attempt(), attempt -> attempt.requestCancel(cancel.cluster()));
+        } else if (event instanceof WorkspaceReady ready) {
+            record(ready.attempt(), attempt -> attempt.provide(ready));
+        } else if (event instanceof WorkspaceFailed failed) {
+            record(failed.attempt(), attempt -> attempt.deny(failed));
+        }
+    }
+
+    private void record(AttemptId id, Consumer<Attempt> news) {
+        Attempt attempt = attempts.findByIdOptional(id.toString(), LockModeType.PESSIMISTIC_WRITE)
+                .orElseGet(() -> new Attempt(id, names.of(id), clock.instant()));
+        news.accept(attempt);
+        attempt.review(clusters, clock.instant()).forEach(outbox::send);
+        attempts.persist(attempt);
+        if (attempt.phase() != Phase.WAITING && attempt.phase() != Phase.CLOSED) {
+            attempt.cluster().ifPresent(dispatching::wakeAfterCommit);
+        }
+    }
+}

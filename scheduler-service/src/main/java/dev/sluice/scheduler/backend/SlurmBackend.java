@@ -1,0 +1,88 @@
+package dev.sluice.scheduler.backend;
+
+import dev.sluice.cluster.Cluster;
+import dev.sluice.cluster.Helper;
+import dev.sluice.cluster.HelperScript;
+import dev.sluice.cluster.Reply;
+import dev.sluice.events.AttemptId;
+import dev.sluice.scheduler.backend.Backend.Pace;
+import dev.sluice.scheduler.backend.Backend.Presence;
+import dev.sluice.scheduler.job.Job;
+import dev.sluice.scheduler.job.JobFolders;
+import dev.sluice.scheduler.job.Launch;
+import dev.sluice.scheduler.job.Launcher;
+import dev.sluice.scheduler.job.VerbFailure;
+import dev.sluice.scheduler.judge.JobEnd;
+import dev.sluice.slurm.SlurmTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+
+final class SlurmBackend implements Backend {
+    /** At most six queries in any minute, and two while nothing waits for one. */
+    private static final Pace PACE = new Pace(Duration.ofSeconds(10), Duration.ofSeconds(30));
+
+    private final Helper helper;
+    private final Launcher launcher;
+    private final JobNames names;
+
+    SlurmBackend(Cluster cluster, JobFolders folders, JobNames names) {
+        helper = cluster.helper(folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh")));
+        launcher = new Launcher(helper, folders);
+        this.names = names;
+    }
+
+    @Override
+    public void connect() {
+        helper.start();
+    }
+
+    @Override
+    public OptionalInt slots() {
+        return OptionalInt.empty();
+    }
+
+    @Override
+    public Pace pace() {
+        return PACE;
+    }
+
+    @Override
+    public Launch launch(Job job, boolean again) {
+        List<String> options = new ArrayList<>(job.spec().slurm().arguments());
+        options.add("--job-name=" + job.name());
+        options.add("--time=" + SlurmTime.format(job.spec().timeLimit()));
+        return launcher.launch(
+                job, again, options, reply -> SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr()));
+    }
+
+    @Override
+    public boolean withdraw(AttemptId attempt) {
+        return launcher.withdraw(attempt);
+    }
+
+    @Override
+    public void cancel(Job job) {
+        VerbFailure.unlessSucceeded("scancel", helper.call("cancel", List.of(job.name()), JobFolders.CALL_TIME));
+    }
+
+    @Override
+    public Map<AttemptId, Presence> survey(List<Job> jobs) {
+        Reply reply = helper.call("survey", List.of(names.prefix()), JobFolders.CALL_TIME);
+        Map<String, Presence> byName =
+                SqueueOutput.read(VerbFailure.unlessSucceeded("squeue", reply).stdout());
+        Map<AttemptId, Presence> found = new HashMap<>();
+        jobs.forEach(job ->
+                Optional.ofNullable(byName.get(job.name())).ifPresent(presence -> found.put(job.attempt(), presence)));
+        return found;
+    }
+
+    @Override
+    public JobEnd vanished() {
+        return new JobEnd(JobEnd.Cause.UNEXPLAINED, "Slurm no longer knows it");
+    }
+}

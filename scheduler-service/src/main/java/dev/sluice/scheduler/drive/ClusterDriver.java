@@ -1,0 +1,123 @@
+package dev.sluice.scheduler.drive;
+
+import dev.sluice.cluster.Cluster;
+import dev.sluice.events.AttemptId;
+import dev.sluice.messaging.Outbox;
+import dev.sluice.messaging.Reconciler;
+import dev.sluice.messaging.Reconcilers;
+import dev.sluice.scheduler.attempt.Attempt;
+import dev.sluice.scheduler.attempt.Attempts;
+import dev.sluice.scheduler.backend.Backend;
+import dev.sluice.scheduler.backend.JobNames;
+import dev.sluice.scheduler.job.JobFolders;
+import dev.sluice.scheduler.job.Sighting;
+import dev.sluice.scheduler.job.Watcher;
+import dev.sluice.settings.ClusterSettings;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cluster's reconcilers: to dispatch jobs, to follow them to a verdict, and to collect them. They have threads of
+ * their own, so a dead cluster delays no other, and they keep no state that a restart would need.
+ */
+final class ClusterDriver implements AutoCloseable {
+    /** Nothing waits for a sweep but a wake-up that was lost, and a record that never comes. */
+    private static final Duration SWEEP = Duration.ofSeconds(30);
+
+    private final ClusterSettings settings;
+    private final String name;
+    private final Attempts attempts;
+    private final Clock clock;
+    private final Cluster cluster;
+    private final Watcher watcher;
+    private final Dispatcher dispatcher;
+    private final Collector collector;
+    private final Reconciler<String> dispatching;
+    private final Reconciler<String> watching;
+    private final Reconciler<AttemptId> following;
+    private final Reconciler<AttemptId> collecting;
+
+    /**
+     * @param problem why the cluster cannot be reached
+     * @param ready attempts that wait to be launched
+     * @param live jobs that are pending or running
+     */
+    record ClusterStatus(String name, String type, @Nullable String problem, long ready, long live) {}
+
+    ClusterDriver(
+            ClusterSettings settings,
+            String installation,
+            Attempts attempts,
+            Outbox outbox,
+            Reconcilers reconcilers,
+            Clock clock) {
+        this.settings = settings;
+        this.attempts = attempts;
+        this.clock = clock;
+        name = settings.name();
+        cluster = new Cluster(settings);
+        JobFolders folders = JobFolders.of(settings, installation);
+        following = reconcilers.create("follow-" + name, 2, SWEEP, List::of, this::follow);
+        collecting = reconcilers.create("collect-" + name, 2, SWEEP, List::of, this::collect);
+        watcher = new Watcher(cluster, folders, following::wake, this::watchAgain);
+        collector = new Collector(watcher, attempts, outbox);
+        Backend backend = Backend.of(settings, cluster, folders, new JobNames(installation));
+        dispatcher = new Dispatcher(name, backend, attempts, following::wake, clock);
+        dispatching = reconcilers.create("dispatch-" + name, 1, SWEEP, () -> List.of(name), key -> dispatch());
+        watching = reconcilers.create("watch-" + name, 1, SWEEP, () -> List.of(name), key -> watch());
+    }
+
+    void wakeAfterCommit() {
+        dispatching.wakeAfterCommit(name);
+    }
+
+    ClusterStatus status() {
+        String type = settings.type().name().toLowerCase(Locale.ROOT);
+        return new ClusterStatus(name, type, dispatcher.problem(), attempts.countReady(name), attempts.countLive(name));
+    }
+
+    private void dispatch() {
+        // An alarm counts whole milliseconds, and must not ring early.
+        dispatcher.round().ifPresent(delay -> dispatching.wakeIn(name, delay.isZero() ? delay : delay.plusMillis(1)));
+    }
+
+    private void watch() {
+        watcher.connect();
+        attempts.withFolder(name).forEach(following::wake);
+    }
+
+    private void watchAgain() {
+        watching.wake(name);
+    }
+
+    private void follow(AttemptId id) {
+        attempts.on(name, id).filter(Attempt::awaitsVerdict).ifPresent(this::observe);
+        collecting.wake(id);
+    }
+
+    private void observe(Attempt seen) {
+        Sighting sighting = watcher.look(seen.id());
+        if (seen.isNews(sighting)) {
+            Attempt now =
+                    attempts.change(seen.id(), attempt -> attempt.observe(sighting, seen.isGone(), clock.instant()));
+            if (sighting.record().isPresent() || !now.awaitsVerdict()) {
+                // A slot is free, or a survey is needed.
+                dispatching.wake(name);
+            }
+        }
+    }
+
+    private void collect(AttemptId id) {
+        if (attempts.on(name, id).map(collector::round).orElse(false)) {
+            collecting.wake(id);
+        }
+    }
+
+    @Override
+    public void close() {
+        cluster.close();
+    }
+}

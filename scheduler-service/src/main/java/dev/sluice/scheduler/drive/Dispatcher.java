@@ -1,0 +1,171 @@
+package dev.sluice.scheduler.drive;
+
+import dev.sluice.cluster.ClusterFailure;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.Event;
+import dev.sluice.scheduler.attempt.Attempt;
+import dev.sluice.scheduler.attempt.Attempts;
+import dev.sluice.scheduler.attempt.Phase;
+import dev.sluice.scheduler.backend.Backend;
+import dev.sluice.scheduler.backend.Backend.Presence;
+import dev.sluice.scheduler.drive.SurveyTimer.Need;
+import dev.sluice.scheduler.job.Job;
+import dev.sluice.scheduler.job.Launch;
+import dev.sluice.scheduler.job.VerbFailure;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Launches, cancels and surveys one cluster's jobs. One thread does all three, so no survey overlaps a launch. */
+final class Dispatcher {
+    private static final Logger LOG = Logger.getLogger(Dispatcher.class);
+    /** A cancel waits for no more launches than this. */
+    private static final int BATCH = 16;
+
+    private final String cluster;
+    private final Backend backend;
+    private final Attempts attempts;
+    private final Consumer<AttemptId> changed;
+    private final Clock clock;
+    private final SurveyTimer timer;
+    private final Set<AttemptId> cancelledSinceSurvey = new HashSet<>();
+    private volatile @Nullable String problem;
+
+    Dispatcher(String cluster, Backend backend, Attempts attempts, Consumer<AttemptId> changed, Clock clock) {
+        this.cluster = cluster;
+        this.backend = backend;
+        this.attempts = attempts;
+        this.changed = changed;
+        this.clock = clock;
+        timer = new SurveyTimer(backend.pace());
+    }
+
+    /** Returns when the next round is due, unless something is recorded before. */
+    Optional<Duration> round() {
+        try {
+            backend.connect();
+            problem = null;
+            boolean more = launchReady();
+            cancelRequested();
+            Optional<Duration> nextSurvey = surveyIfDue();
+            return more ? Optional.of(Duration.ZERO) : nextSurvey;
+        } catch (ClusterFailure e) {
+            problem = e.getMessage();
+            throw e;
+        }
+    }
+
+    /** Why the cluster cannot be reached. */
+    @Nullable
+    String problem() {
+        return problem;
+    }
+
+    private boolean launchReady() {
+        int room = backend.slots().stream()
+                .map(slots -> slots - (int) attempts.countLive(cluster))
+                .findAny()
+                .orElse(BATCH);
+        List<Attempt> ready = room > 0 ? attempts.toLaunch(cluster, Math.min(room, BATCH)) : List.of();
+        for (Attempt attempt : ready) {
+            // With the controller down, each further try would hold the thread for as long.
+            if (launch(attempt.job(), false) instanceof Launch.Unclear) {
+                return true;
+            }
+        }
+        return !ready.isEmpty();
+    }
+
+    private Launch launch(Job job, boolean again) {
+        Launch launch = backend.launch(job, again);
+        if (launch instanceof Launch.Unclear unclear) {
+            LOG.warnf("%s: %s will be looked up by name: %s", cluster, job.name(), unclear.reason());
+        }
+        change(job.attempt(), attempt -> attempt.launched(launch, clock.instant()));
+        return launch;
+    }
+
+    private void cancelRequested() {
+        for (Attempt attempt : attempts.toCancel(cluster)) {
+            if (!cancelledSinceSurvey.contains(attempt.id())) {
+                tolerating(() -> cancel(attempt.job()));
+            }
+        }
+    }
+
+    private void cancel(Job job) {
+        boolean mayHaveJob = backend.withdraw(job.attempt());
+        if (!change(job.attempt(), attempt -> attempt.withdrawn(mayHaveJob, clock.instant()))
+                .isGone()) {
+            cancelledSinceSurvey.add(job.attempt());
+            backend.cancel(job);
+        }
+    }
+
+    private Optional<Duration> surveyIfDue() {
+        Optional<Duration> wait = timer.next(need(), clock.instant());
+        if (wait.filter(Duration::isZero).isPresent()) {
+            try {
+                tolerating(this::survey);
+            } finally {
+                timer.surveyed(clock.instant());
+                cancelledSinceSurvey.clear();
+            }
+        }
+        return wait;
+    }
+
+    private Need need() {
+        if (attempts.countLive(cluster) == 0) {
+            cancelledSinceSurvey.clear();
+            return Need.NONE;
+        }
+        return attempts.anyAwaitsSurvey(cluster) ? Need.URGENT : Need.ROUTINE;
+    }
+
+    private void survey() {
+        List<Attempt> live = attempts.live(cluster);
+        Map<AttemptId, Presence> found =
+                backend.survey(live.stream().map(Attempt::job).toList());
+        live.forEach(attempt -> Optional.ofNullable(found.get(attempt.id()))
+                .ifPresentOrElse(presence -> present(attempt, presence), () -> absent(attempt)));
+    }
+
+    private void present(Attempt seen, Presence presence) {
+        if (seen.phase() == Phase.UNCLEAR) {
+            change(seen.id(), attempt -> attempt.launched(new Launch.Accepted(presence.job()), clock.instant()));
+        }
+        presence.end().ifPresent(end -> change(seen.id(), attempt -> attempt.gone(end, clock.instant())));
+    }
+
+    private void absent(Attempt seen) {
+        if (seen.phase() != Phase.UNCLEAR || seen.isCancelRequested()) {
+            change(seen.id(), attempt -> attempt.gone(backend.vanished(), clock.instant()));
+        } else if (attempts.change(seen.id(), Attempt::relaunching).phase() == Phase.UNCLEAR) {
+            launch(seen.job(), true);
+        }
+    }
+
+    private Attempt change(AttemptId id, Function<Attempt, List<Event>> change) {
+        Attempt attempt = attempts.change(id, change);
+        changed.accept(id);
+        return attempt;
+    }
+
+    /** A command that fails says nothing about the jobs, and is repeated in its turn. */
+    private void tolerating(Runnable action) {
+        try {
+            action.run();
+        } catch (VerbFailure e) {
+            LOG.warnf("%s: %s", cluster, e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package dev.sluice.scheduler.job;
+
+import dev.sluice.scheduler.judge.ResultRecord;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * What an attempt's folder shows. A step can write there, so only well-formed lines are believed.
+ *
+ * @param withdrawn whether a cancel holds the claim
+ */
+public record Sighting(boolean withdrawn, Optional<Start> start, int stepsStarted, Optional<ResultRecord> record) {
+    private static final Pattern STARTED = Pattern.compile("started ([\\w.,\\[\\]-]{1,8000}) (\\d{0,20})\n");
+    private static final Pattern STEP = Pattern.compile("step \\d+");
+
+    /** @param job Slurm's id */
+    public record Start(String nodes, Optional<String> job) {}
+
+    static Sighting parse(String look) {
+        String[] files = look.split("\f", -1);
+        if (files.length != 4) {
+            return new Sighting(false, Optional.empty(), 0, Optional.empty());
+        }
+        Matcher started = STARTED.matcher(files[1]);
+        Optional<Start> start = started.lookingAt()
+                ? Optional.of(new Start(
+                        started.group(1), Optional.of(started.group(2)).filter(id -> !id.isEmpty())))
+                : Optional.empty();
+        int steps = (int) files[1].lines().filter(STEP.asMatchPredicate()).count();
+        return new Sighting(files[0].equals("cancel"), start, steps, ResultRecord.parse(files[2]));
+    }
+}

@@ -1,0 +1,17 @@
+package dev.sluice.scheduler.judge;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * All that is known about how an attempt went.
+ *
+ * @param withdrawn whether a cancel took the claim, so that no step can ever start
+ * @param goneFor how long ago the end was learnt
+ */
+public record Evidence(
+        Optional<ResultRecord> record,
+        boolean cancelRequested,
+        boolean withdrawn,
+        Optional<JobEnd> end,
+        Duration goneFor) {}

@@ -1,0 +1,19 @@
+# shellcheck shell=bash
+# All that Sluice asks of Slurm.
+
+# A login's own settings would change what is submitted, hide jobs, or spare them a cancel.
+unset "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" SLURM_CLUSTERS
+
+# launch FOLDER OPTION...
+launch() {
+  sbatch --parsable --no-requeue --chdir="$1" --open-mode=append --output="${1//%/%%}/log" "${@:2}" "$1/job.sh" "$1"
+}
+
+# survey PREFIX: the last line shows that the list is whole.
+verb_survey() {
+  squeue --noheader --all --user="$UID" --states=all --Format='Name:|,JobID:|,State:|,Reason:|' |
+    { grep -a "^$1" || true; } && echo end
+}
+
+# cancel NAME: the name also finds a twin, and never a stranger's job under a reused id.
+verb_cancel() { scancel --user="$UID" --name="$1"; }

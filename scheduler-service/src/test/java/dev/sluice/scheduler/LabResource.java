@@ -1,0 +1,50 @@
+package dev.sluice.scheduler;
+
+import dev.sluice.cluster.HelperScript;
+import dev.sluice.kit.slurm.LabCluster;
+import dev.sluice.kit.slurm.SlurmLab;
+import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Map;
+
+/** Writes a sluice.yml with the lab as a Slurm cluster and as a host, this machine as a host, and a dead cluster. */
+public final class LabResource implements QuarkusTestResourceLifecycleManager {
+    static final String TOKEN = "a-token-for-the-scheduler-test";
+
+    @Override
+    public Map<String, String> start() {
+        LabCluster lab = SlurmLab.get().beta();
+        try {
+            Path bin = Files.createDirectories(lab.home().resolve("bin"));
+            Path wrapper = Files.writeString(
+                    bin.resolve("sbatch"), HelperScript.resource(LabResource.class, "faulty-sbatch.sh"));
+            Files.setPosixFilePermissions(wrapper, PosixFilePermissions.fromString("rwxr-xr-x"));
+            Files.writeString(lab.home().resolve(".bashrc"), """
+                    echo Welcome to cluster 42
+                    export PATH=%s:$PATH SBATCH_PARTITION=nowhere SQUEUE_PARTITION=debug SCANCEL_STATE=PENDING
+                    """.formatted(bin), StandardOpenOption.APPEND);
+            Files.writeString(lab.lab().resolve("token"), TOKEN);
+            String settings = """
+                    api-tokens:
+                      test: {token-file: token, role: read}
+                    clusters:
+                      local: {type: host, slots: 1, root: %s}
+                      dead: {type: slurm, root: /dev/null/sluice}
+                    """.formatted(lab.lab().resolve("local")) + lab.yaml() + lab.yaml("machine", "host")
+                    + "    slots: 8\n";
+            return Map.of(
+                    "sluice.config",
+                    Files.writeString(lab.lab().resolve("sluice.yml"), settings).toString());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void stop() {}
+}

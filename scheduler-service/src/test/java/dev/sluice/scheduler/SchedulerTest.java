@@ -1,0 +1,350 @@
+package dev.sluice.scheduler;
+
+import static dev.sluice.events.StepKind.BUILD;
+import static dev.sluice.events.StepKind.SETUP;
+import static dev.sluice.events.StepKind.TEST;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.events.AttemptEvent.AttemptRequested;
+import dev.sluice.events.AttemptEvent.CancelRequested;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.CellState;
+import dev.sluice.events.Json;
+import dev.sluice.events.LogChunk;
+import dev.sluice.events.ResultEvent;
+import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.ResultEvent.AttemptQueued;
+import dev.sluice.events.ResultEvent.AttemptStarted;
+import dev.sluice.events.ResultEvent.StepStarted;
+import dev.sluice.events.RunId;
+import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
+import dev.sluice.kit.slurm.LabCluster;
+import dev.sluice.kit.slurm.SlurmLab;
+import dev.sluice.kit.stack.ServersResource;
+import dev.sluice.kit.stack.Topics;
+import dev.sluice.messaging.Installation;
+import dev.sluice.slurm.SbatchOption;
+import dev.sluice.slurm.SlurmOptions;
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.common.http.TestHTTPResource;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+
+/** The service between real Kafka, PostgreSQL, sshd and Slurm. The test plays admission and the provisioner. */
+@QuarkusTest
+@EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
+@QuarkusTestResource(ServersResource.class)
+@QuarkusTestResource(LabResource.class)
+class SchedulerTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final String UNTIL_GO =
+            "echo waiting; for _ in {1..1200}; do [[ -e go ]] && break; sleep 0.1; done; ";
+
+    Topics topics;
+
+    @Inject
+    Installation installation;
+
+    @TestHTTPResource("/api/v1/status")
+    URI status;
+
+    private final LabCluster lab = SlurmLab.get().beta();
+
+    @Test
+    void aJobSpansTwoNodesAndPassesWithItsLogLive() throws IOException {
+        var twoNodes = Map.of(
+                SbatchOption.NODES,
+                "2",
+                SbatchOption.NTASKS_PER_NODE,
+                "8",
+                SbatchOption.GRES,
+                "gpu:8",
+                SbatchOption.EXCLUSIVE,
+                "true");
+        AttemptId id = start(
+                "beta",
+                twoNodes,
+                new Step("Build", BUILD, UNTIL_GO + "echo \"$TITLE\""),
+                new Step("Spread", TEST, "srun printenv SLURMD_NODENAME | sort | uniq -c | xargs"));
+        awaitLog(id, "waiting");
+        go(id);
+
+        assertThat(ending(id).verdict()).isEqualTo(CellState.PASSED);
+        assertThat(log(id)).isEqualTo("==> Build\nwaiting\n$(id) 'é'\n\n==> Spread\n8 b1 8 b2\n");
+        assertThat(results(id))
+                .extracting(event -> event.getClass().getSimpleName())
+                .containsExactly(
+                        "AttemptQueued",
+                        "AttemptStarted",
+                        "StepStarted",
+                        "StepStarted",
+                        "AttemptFinished",
+                        "AttemptCollected");
+        assertThat(event(AttemptStarted.class, id).nodes()).isEqualTo("b[1-2]");
+        assertThat(lab.asAdmin(
+                        "scontrol",
+                        "show",
+                        "job",
+                        event(AttemptQueued.class, id).job()))
+                .contains("Requeue=0", "TimeLimit=00:10:00", "JobName=" + name(id));
+        await().atMost(PATIENCE).until(() -> !Files.exists(folders().resolve(id.toString())));
+    }
+
+    @Test
+    void aFailureIsNamedAfterItsStepOnEveryKindOfCluster() {
+        Step never = new Step("Never", TEST, "echo too far");
+        AttemptId test = start("beta", Map.of(), new Step("Unit", TEST, "false | true"), never);
+        AttemptId build = start("machine", Map.of(), new Step("Compile", BUILD, "exit 2"), never);
+        AttemptId setup = start("local", Map.of(), new Step("Probe", SETUP, "exit 3"), never);
+
+        assertThat(ending(test).verdict()).isEqualTo(CellState.FAILED);
+        assertThat(ending(build).verdict()).isEqualTo(CellState.BUILD_FAILED);
+        assertThat(ending(build).reason()).isEqualTo("step 'Compile' failed with exit status 2");
+        assertThat(ending(setup).verdict()).isEqualTo(CellState.INFRA_ERROR);
+        assertThat(log(test)).isEqualTo("==> Unit\n");
+    }
+
+    @Test
+    void aRefusedSbatchIsInfrastructureInSlurmsWords() {
+        AttemptFinished end = ending(start("beta", Map.of(SbatchOption.PARTITION, "nope"), test("true")));
+        assertThat(end.verdict()).isEqualTo(CellState.INFRA_ERROR);
+        assertThat(end.reason()).contains("invalid partition specified: nope");
+        assertThat(end.retryable()).isFalse();
+    }
+
+    @Test
+    void aCancelFreesTheNodesWhetherTheJobRunsOrWaits() {
+        var everything = Map.of(SbatchOption.NODES, "2", SbatchOption.EXCLUSIVE, "true");
+        AttemptId running = start("beta", everything, test("trap 'exit 0' TERM; " + UNTIL_GO));
+        awaitLog(running, "waiting");
+        AttemptId pending = start("beta", everything, test("echo too late"));
+        event(AttemptQueued.class, pending);
+        topics.publish(new CancelRequested(pending, "beta"));
+        assertThat(event(AttemptFinished.class, pending).verdict()).isEqualTo(CellState.CANCELLED);
+        topics.publish(new CancelRequested(running, "beta"));
+
+        assertThat(ending(running).verdict()).isEqualTo(CellState.CANCELLED);
+        ending(pending);
+        assertThat(log(pending)).isEmpty();
+        assertThat(lab.asAdmin("squeue", "-h", "-n", name(running) + "," + name(pending)))
+                .isEmpty();
+    }
+
+    @Test
+    void anUnclearSbatchRunsOnceWhetherItMadeAJobOrNot() {
+        AttemptId blocker =
+                start("beta", Map.of(SbatchOption.NODES, "2", SbatchOption.EXCLUSIVE, "true"), test(UNTIL_GO));
+        awaitLog(blocker, "waiting");
+        List<AttemptId> unclear = Stream.of("lost-reply", "outage")
+                .map(fault -> start("beta", Map.of(SbatchOption.WCKEY, fault), test("echo ran >>runs")))
+                .toList();
+        unclear.forEach(id -> event(AttemptQueued.class, id));
+        go(blocker);
+
+        for (AttemptId id : unclear) {
+            assertThat(ending(id).verdict()).isEqualTo(CellState.PASSED);
+            assertThat(workspace(id).resolve("runs")).hasContent("ran");
+            assertThat(lab.asAdmin("squeue", "-h", "-t", "all", "-o", "%i", "-n", name(id)))
+                    .isEqualTo(event(AttemptQueued.class, id).job());
+        }
+    }
+
+    @Test
+    void aJobThatSomeoneElseEndsIsNeverGreen() {
+        AttemptId trapping = start("beta", Map.of(), test("trap 'exit 0' TERM; " + UNTIL_GO));
+        AttemptId killed = start("beta", Map.of(), test("kill -KILL $PPID"));
+        AttemptId killedOnHost = start("machine", Map.of(), test("echo $$ >pid; kill -KILL $PPID; " + UNTIL_GO));
+        awaitLog(trapping, "waiting");
+        event(StepStarted.class, killed);
+        lab.asAdmin("scancel", event(AttemptQueued.class, trapping).job());
+
+        assertThat(ending(trapping).reason()).isEqualTo("the job was cancelled on the cluster");
+        for (AttemptId id : List.of(killed, killedOnHost)) {
+            assertThat(ending(id).verdict()).isEqualTo(CellState.INFRA_ERROR);
+            assertThat(ending(id).reason()).startsWith("the job ended without a result");
+        }
+        Processes.awaitEnd(workspace(killedOnHost).resolve("pid"));
+    }
+
+    @Test
+    void aHostsJobOutlivesTheConnectionAndItsLogResumes() throws IOException {
+        AttemptId id = start("machine", Map.of(), test(UNTIL_GO + "seq 200000"));
+        awaitLog(id, "waiting");
+        long watcher = Long.parseLong(
+                Files.readString(folders().resolve("watcher")).strip().replaceAll(".* ", ""));
+        ProcessHandle connection =
+                ProcessHandle.of(watcher).flatMap(ProcessHandle::parent).orElseThrow();
+        assertThat(connection.info().command().orElseThrow()).contains("sshd");
+        connection.destroyForcibly();
+        go(id);
+
+        assertThat(ending(id).verdict()).isEqualTo(CellState.PASSED);
+        assertThat(log(id))
+                .isEqualTo(IntStream.rangeClosed(1, 200_000)
+                        .mapToObj(n -> n + "\n")
+                        .collect(Collectors.joining("", "==> Test\nwaiting\n", "")));
+    }
+
+    @Test
+    void aHostRunsNoMoreThanItsSlots() {
+        AttemptId first = start("local", Map.of(), test(UNTIL_GO));
+        awaitLog(first, "waiting");
+        AttemptId second = start("local", Map.of(), test("true"));
+        AttemptId third = start("local", Map.of(), test("true"));
+        await().atMost(PATIENCE)
+                .until(() -> clusterStatus("local").path("ready").asInt() == 2);
+        topics.publish(new CancelRequested(third, "local"));
+        assertThat(ending(third).verdict()).isEqualTo(CellState.CANCELLED);
+        assertThat(results(second)).isEmpty();
+
+        topics.publish(new CancelRequested(first, "local"));
+        assertThat(ending(first).verdict()).isEqualTo(CellState.CANCELLED);
+        assertThat(ending(second).verdict()).isEqualTo(CellState.PASSED);
+    }
+
+    @Test
+    void aHostEnforcesTheTimeLimit() {
+        AttemptId id = newAttempt();
+        topics.publish(ready(id));
+        topics.publish(request(id, "local", Map.of(), Duration.ofSeconds(2), test("trap 'exit 0' TERM; " + UNTIL_GO)));
+        assertThat(ending(id).verdict()).isEqualTo(CellState.TIMED_OUT);
+    }
+
+    @Test
+    void anAttemptThatCannotStartStillEndsInFull() {
+        AttemptId cancelled = newAttempt();
+        topics.publish(new CancelRequested(cancelled, "dead"));
+        AttemptId unprovided = newAttempt();
+        topics.publish(new WorkspaceFailed(unprovided, "the disk is full", true));
+
+        assertThat(ending(cancelled).verdict()).isEqualTo(CellState.CANCELLED);
+        assertThat(ending(unprovided).reason()).isEqualTo("the disk is full");
+        assertThat(ending(start("atlantis", Map.of(), test("true"))).reason()).endsWith("has no cluster atlantis");
+        assertThat(ending(start("local", Map.of(), test("echo \0"))).reason()).contains("NUL");
+    }
+
+    @Test
+    void anUnreachableClusterIsReportedAndFailsNothing() throws Exception {
+        AttemptId id = start("dead", Map.of(), test("true"));
+        await().atMost(PATIENCE).until(() -> clusterStatus("dead").path("ready").asInt() == 1);
+        await().atMost(PATIENCE)
+                .until(() -> clusterStatus("dead").path("problem").asText().contains("/dev/null"));
+        assertThat(ending(start("local", Map.of(), test("true"))).verdict()).isEqualTo(CellState.PASSED);
+        assertThat(results(id)).isEmpty();
+        assertThat(clusterStatus("local").has("problem")).isFalse();
+    }
+
+    private static Step test(String script) {
+        return new Step("Test", TEST, script);
+    }
+
+    private AttemptId newAttempt() {
+        AttemptId id = new AttemptId(RunId.random(), 0, 1);
+        lab.asAdmin("install", "-d", "-o", lab.user(), workspace(id).toString());
+        return id;
+    }
+
+    private AttemptId start(String cluster, Map<SbatchOption, String> options, Step... steps) {
+        AttemptId id = newAttempt();
+        for (int repeat = 0; repeat < 2; repeat++) {
+            topics.publish(request(id, cluster, options, Duration.ofMinutes(10), steps));
+            topics.publish(ready(id));
+        }
+        return id;
+    }
+
+    private static AttemptRequested request(
+            AttemptId id, String cluster, Map<SbatchOption, String> options, Duration limit, Step... steps) {
+        return new AttemptRequested(
+                id, Specs.of(cluster, new SlurmOptions(options), limit, Map.of("TITLE", "$(id) 'é'"), List.of(steps)));
+    }
+
+    private WorkspaceReady ready(AttemptId id) {
+        return new WorkspaceReady(id, workspace(id).toString(), workspace(id) + "/.sluice");
+    }
+
+    private Path workspace(AttemptId id) {
+        return lab.home().resolve("work " + id);
+    }
+
+    private Path folders() {
+        return lab.root().resolve("attempts-" + installation.id());
+    }
+
+    private String name(AttemptId id) {
+        return "sluice-" + installation.id() + "-" + id;
+    }
+
+    private void go(AttemptId id) {
+        lab.asAdmin("touch", workspace(id) + "/go");
+    }
+
+    private <E extends ResultEvent> E event(Class<E> type, AttemptId id) {
+        return topics.await(type, event -> event.attempt().equals(id));
+    }
+
+    private List<ResultEvent> results(AttemptId id) {
+        return topics.all(ResultEvent.class, event -> event.attempt().equals(id));
+    }
+
+    /** Every attempt ends with one verdict, a last chunk of log, and being collected. */
+    private AttemptFinished ending(AttemptId id) {
+        event(AttemptCollected.class, id);
+        topics.await(LogChunk.class, chunk -> chunk.attempt().equals(id) && chunk.last());
+        assertThat(results(id)).filteredOn(AttemptFinished.class::isInstance).hasSize(1);
+        return event(AttemptFinished.class, id);
+    }
+
+    private void awaitLog(AttemptId id, String text) {
+        topics.await(
+                LogChunk.class, chunk -> chunk.attempt().equals(id) && new String(chunk.bytes(), UTF_8).contains(text));
+    }
+
+    private String log(AttemptId id) {
+        ByteArrayOutputStream log = new ByteArrayOutputStream();
+        for (LogChunk chunk :
+                topics.all(LogChunk.class, chunk -> chunk.attempt().equals(id))) {
+            assertThat(chunk.offset()).isEqualTo(log.size());
+            log.writeBytes(chunk.bytes());
+        }
+        return log.toString(UTF_8);
+    }
+
+    private JsonNode clusterStatus(String name) throws IOException, InterruptedException {
+        HttpRequest request = HttpRequest.newBuilder(status)
+                .header("Authorization", "Bearer " + LabResource.TOKEN)
+                .build();
+        String body = HttpClient.newHttpClient()
+                .send(request, HttpResponse.BodyHandlers.ofString())
+                .body();
+        return Json.MAPPER
+                .readTree(body)
+                .path("clusters")
+                .valueStream()
+                .filter(cluster -> cluster.path("name").asText().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError(body));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.sluice.scheduler;
+
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Repository;
+import dev.sluice.events.Sha;
+import dev.sluice.slurm.SlurmOptions;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+public final class Specs {
+    private Specs() {}
+
+    public static AttemptSpec of(
+            String cluster, SlurmOptions slurm, Duration limit, Map<String, String> env, List<Step> steps) {
+        Sha sha = new Sha("a".repeat(40));
+        var source = new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha);
+        return new AttemptSpec(new Repository("acme/rocket", null), source, cluster, slurm, limit, env, steps);
+    }
+}

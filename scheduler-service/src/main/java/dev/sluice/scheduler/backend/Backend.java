@@ -50,7 +50,12 @@ public interface Backend {
      * @param least while something waits for the answer
      * @param routine while it is only to notice a job that died with no record
      */
-    record Pace(Duration least, Duration routine) {}
+    record Pace(Duration least, Duration routine) {
+        /** At most six queries in any minute, and two while nothing waits for one. */
+        public static final Pace SLURM = new Pace(Duration.ofSeconds(10), Duration.ofSeconds(30));
+
+        static final Pace HOST = new Pace(Duration.ofMillis(200), Duration.ofSeconds(5));
+    }
 
     /**
      * @param job Slurm's id

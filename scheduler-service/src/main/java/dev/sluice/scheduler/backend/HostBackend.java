@@ -13,7 +13,6 @@ import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Launcher;
 import dev.sluice.scheduler.job.VerbFailure;
 import dev.sluice.scheduler.judge.JobEnd;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,8 +20,6 @@ import java.util.OptionalInt;
 import java.util.stream.Collectors;
 
 final class HostBackend implements Backend {
-    private static final Pace PACE = new Pace(Duration.ofMillis(200), Duration.ofSeconds(5));
-
     private final Helper helper;
     private final Launcher launcher;
     private final int slots;
@@ -45,7 +42,7 @@ final class HostBackend implements Backend {
 
     @Override
     public Pace pace() {
-        return PACE;
+        return Pace.HOST;
     }
 
     @Override

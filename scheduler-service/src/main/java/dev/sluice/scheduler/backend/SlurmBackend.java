@@ -14,7 +14,6 @@ import dev.sluice.scheduler.job.Launcher;
 import dev.sluice.scheduler.job.VerbFailure;
 import dev.sluice.scheduler.judge.JobEnd;
 import dev.sluice.slurm.SlurmTime;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,9 +22,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 final class SlurmBackend implements Backend {
-    /** At most six queries in any minute, and two while nothing waits for one. */
-    private static final Pace PACE = new Pace(Duration.ofSeconds(10), Duration.ofSeconds(30));
-
     private final Helper helper;
     private final Launcher launcher;
     private final JobNames names;
@@ -48,7 +44,7 @@ final class SlurmBackend implements Backend {
 
     @Override
     public Pace pace() {
-        return PACE;
+        return Pace.SLURM;
     }
 
     @Override

@@ -1,0 +1,129 @@
+package dev.sluice.scheduler.attempt;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.CellState;
+import dev.sluice.events.Event;
+import dev.sluice.events.LogChunk;
+import dev.sluice.events.ResultEvent;
+import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.RunId;
+import dev.sluice.events.StepKind;
+import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
+import dev.sluice.scheduler.Specs;
+import dev.sluice.scheduler.job.Launch;
+import dev.sluice.scheduler.job.Sighting;
+import dev.sluice.scheduler.judge.JobEnd;
+import dev.sluice.scheduler.judge.ResultRecord;
+import dev.sluice.slurm.SlurmOptions;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.constraints.Size;
+import org.junit.jupiter.api.Test;
+
+class AttemptTest {
+    private static final AttemptId ID = new AttemptId(new RunId("000000000001"), 0, 1);
+    private static final Instant NOW = Instant.EPOCH;
+    private static final AttemptSpec SPEC = Specs.of(
+            "beta", SlurmOptions.NONE, Duration.ofHours(1), Map.of(), List.of(new Step("Unit", StepKind.TEST, "true")));
+    private static final JobEnd DIED = new JobEnd(JobEnd.Cause.DIED, "");
+    private static final Sighting NOTHING = new Sighting(false, Optional.empty(), 0, Optional.empty());
+    private static final Sighting PASSED = new Sighting(
+            false, Optional.of(new Sighting.Start("b1", Optional.of("7"))), 1, ResultRecord.parse("step 0 0\nend\n"));
+    private static final Launch ACCEPTED = new Launch.Accepted(Optional.of("7"));
+    private static final LogChunk LAST = new LogChunk(ID, 0, new byte[0], true);
+
+    private final Attempt attempt = new Attempt(ID, "name", NOW);
+
+    @Property(seed = "1", tries = 500)
+    void anyOrderAndRepetitionEndsWithOneVerdictAndOneCollection(
+            @ForAll @Size(max = 30) List<@IntRange(max = 11) Integer> moves) {
+        Attempt subject = new Attempt(ID, "name", NOW);
+        List<Event> events = new ArrayList<>();
+        Stream.concat(moves.stream(), Stream.of(0, 1, 4, 9, 8, 11)).forEach(move -> {
+            events.addAll(play(subject, move));
+            events.addAll(subject.review(Set.of("beta"), NOW));
+        });
+        events.addAll(subject.collect());
+        assertThat(events.stream()
+                        .filter(ResultEvent.class::isInstance)
+                        .map(event -> event.getClass().getSimpleName())
+                        .collect(Collectors.joining(" ")))
+                .matches("(AttemptQueued )?(AttemptStarted StepStarted )?AttemptFinished AttemptCollected");
+    }
+
+    private static List<Event> play(Attempt subject, int move) {
+        switch (move) {
+            case 0 -> subject.request(SPEC);
+            case 1 -> subject.provide(new WorkspaceReady(ID, "/work", "/control"));
+            case 2 -> subject.requestCancel("beta");
+            case 3 -> subject.deny(new WorkspaceFailed(ID, "full", true));
+            default -> {
+                return dispatch(subject, move);
+            }
+        }
+        return List.of();
+    }
+
+    private static List<Event> dispatch(Attempt subject, int move) {
+        return switch (move) {
+            case 4 -> subject.launched(ACCEPTED, NOW);
+            case 5 -> subject.launched(new Launch.Unclear(""), NOW);
+            case 6 -> subject.launched(new Launch.Refused("", false), NOW);
+            case 7 -> subject.observe(PASSED, subject.isGone(), NOW);
+            case 8 -> subject.observe(NOTHING, subject.isGone(), NOW);
+            case 9 -> subject.gone(DIED, NOW);
+            case 10 -> subject.withdrawn(false, NOW);
+            default -> subject.logged(LAST);
+        };
+    }
+
+    @Test
+    void aLookFromBeforeTheJobWasGoneProvesNothing() {
+        launch();
+        attempt.gone(DIED, NOW);
+        assertThat(attempt.observe(NOTHING, false, NOW)).isEmpty();
+        assertThat(attempt.observe(PASSED, true, NOW))
+                .contains(new AttemptFinished(ID, CellState.PASSED, null, false, NOW));
+    }
+
+    @Test
+    void aNormalFinishIsCollectedWithoutASurvey() {
+        launch();
+        attempt.observe(PASSED, false, NOW);
+        assertThat(attempt.logged(LAST)).containsExactly(new AttemptCollected(ID));
+    }
+
+    @Test
+    void aPossibleTwinIsCancelledBeforeCollection() {
+        launch();
+        attempt.relaunching();
+        attempt.observe(PASSED, false, NOW);
+        assertThat(attempt.isCancelRequested()).isTrue();
+        assertThat(attempt.logged(LAST)).isEmpty();
+        attempt.gone(DIED, NOW);
+        assertThat(attempt.collect()).containsExactly(new AttemptCollected(ID));
+    }
+
+    private void launch() {
+        play(attempt, 0);
+        play(attempt, 1);
+        attempt.review(Set.of("beta"), NOW);
+        attempt.launched(ACCEPTED, NOW);
+    }
+}

@@ -1,0 +1,157 @@
+package dev.sluice.provisioner.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.sluice.github.GitAccess;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.text.ParseException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import org.eclipse.jgit.api.errors.GitAPIException;
+import org.eclipse.jgit.internal.storage.file.FileRepository;
+import org.eclipse.jgit.internal.storage.file.GC;
+import org.eclipse.jgit.lib.Constants;
+import org.eclipse.jgit.lib.NullProgressMonitor;
+import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectIdRef;
+import org.eclipse.jgit.lib.Ref;
+import org.eclipse.jgit.lib.RefUpdate;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
+import org.eclipse.jgit.revwalk.RevWalk;
+import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
+import org.eclipse.jgit.transport.FetchConnection;
+import org.eclipse.jgit.transport.TagOpt;
+import org.eclipse.jgit.transport.Transport;
+import org.eclipse.jgit.transport.TransportHttp;
+import org.eclipse.jgit.transport.URIish;
+
+/** This service's copy of one GitHub repository. A commit that has arrived whole, with its history, has a ref. */
+final class Mirror {
+    private static final String REFS = "refs/sluice/";
+    private static final int SILENCE_SECONDS = 60;
+    private static final int MAX_PACKS = 50;
+    private static final int KEPT_COMMITS = 64;
+
+    private final FileRepository git;
+
+    Mirror(Path folder) throws IOException {
+        if (!Files.exists(folder)) {
+            Path draft = Files.createTempDirectory(requireNonNull(folder.getParent()), "new-");
+            try (Repository empty = new FileRepositoryBuilder()
+                    .setGitDir(draft.toFile())
+                    .setBare()
+                    .build()) {
+                empty.create(true);
+            }
+            Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+        }
+        git = new FileRepository(folder.toFile());
+    }
+
+    /** The caller closes it. */
+    Repository open() {
+        git.incrementOpen();
+        return git;
+    }
+
+    /** Asks for access only if a commit is missing. */
+    void fetch(Collection<ObjectId> commits, Supplier<GitAccess> access) throws IOException {
+        if (!missing(commits).isEmpty()) {
+            fetchMissing(commits, access);
+        }
+    }
+
+    /** The cells of a run all ask at once, and only the first finds anything to fetch. */
+    private synchronized void fetchMissing(Collection<ObjectId> commits, Supplier<GitAccess> access)
+            throws IOException {
+        List<Ref> wanted = missing(commits);
+        if (wanted.isEmpty()) {
+            return;
+        }
+        // With no pattern, GitHub would list every pull request's refs.
+        try (Transport transport = connect(access.get());
+                FetchConnection connection = transport.openFetch(List.of(), Constants.HEAD)) {
+            connection.fetch(NullProgressMonitor.INSTANCE, wanted, Set.of());
+        }
+        for (Ref ref : wanted) {
+            RefUpdate update = git.updateRef(ref.getName());
+            update.setNewObjectId(ref.getObjectId());
+            update.disableRefLog();
+            // A ref that cannot be written costs only another fetch.
+            update.forceUpdate();
+        }
+    }
+
+    private Transport connect(GitAccess access) throws IOException {
+        try {
+            TransportHttp transport =
+                    (TransportHttp) Transport.open(git, new URIish(access.url().toString()));
+            transport.setPreemptiveBasicAuthentication(GitAccess.USER, access.token());
+            transport.setTimeout(SILENCE_SECONDS);
+            transport.setTagOpt(TagOpt.NO_TAGS);
+            return transport;
+        } catch (URISyntaxException e) {
+            throw new IOException(e);
+        }
+    }
+
+    private List<Ref> missing(Collection<ObjectId> commits) throws IOException {
+        List<Ref> missing = new ArrayList<>();
+        for (ObjectId commit : commits) {
+            String name = REFS + commit.name();
+            if (git.exactRef(name) == null) {
+                missing.add(new ObjectIdRef.Unpeeled(Ref.Storage.NETWORK, name, commit));
+            }
+        }
+        return missing;
+    }
+
+    /** Each fetch adds a pack and a ref, and each of those slows the next fetch. */
+    void compact() throws IOException {
+        if (git.getObjectDatabase().getPacks().size() <= MAX_PACKS) {
+            return;
+        }
+        forgetOldCommits();
+        GC collector = new GC(git);
+        collector.setPackConfig(Pack.frugalSettings());
+        try {
+            collector.gc().get();
+        } catch (ParseException | GitAPIException | ExecutionException e) {
+            throw new IOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized void forgetOldCommits() throws IOException {
+        try (RevWalk walk = new RevWalk(git)) {
+            Map<String, Integer> times = new HashMap<>();
+            for (Ref ref : git.getRefDatabase().getRefsByPrefix(REFS)) {
+                times.put(
+                        ref.getName(),
+                        walk.parseAny(ref.getObjectId()) instanceof RevCommit commit ? commit.getCommitTime() : 0);
+            }
+            List<String> old = times.keySet().stream()
+                    .sorted(Comparator.<String, Integer>comparing(times::get).reversed())
+                    .skip(KEPT_COMMITS)
+                    .toList();
+            for (String name : old) {
+                RefUpdate update = git.updateRef(name);
+                update.setForceUpdate(true);
+                update.delete();
+            }
+        }
+    }
+}

@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# What the provisioner keeps on a cluster. Only its user can enter $OWN.
+#
+#   $OWN/caches/NAME.git             a repository's objects; refs/sluice/SHA marks a commit that arrived whole
+#   $OWN/workspaces/ATTEMPT/tree     the checkout, which borrows the cache's objects
+#   $OWN/workspaces/ATTEMPT/control  the .sluice folder of the pipeline's commit
+#   $OWN/workspaces/ATTEMPT.*        a workspace in the making
+#
+# Everything appears by rename, and nothing is locked: on NFS a lock may be local to one login node.
+: "${OWN:?}"
+readonly CACHES=$OWN/caches WORKSPACES=$OWN/workspaces
+
+# The user's git settings, attributes, templates and hooks must not change a checkout.
+for variable in "${!GIT_@}"; do
+  [[ $variable == GIT_EXEC_PATH ]] || unset "$variable"
+done
+export HOME=$OWN XDG_CONFIG_HOME=$OWN GIT_CONFIG_NOSYSTEM=1 GIT_ATTR_NOSYSTEM=1 LC_ALL=C
+umask 022
+
+# A link in the place of one of these would lead a removal somewhere else.
+check_folders() {
+  local folder
+  for folder in "$OWN" "$CACHES" "$WORKSPACES"; do
+    if [[ -L $folder || (-e $folder && ! -O $folder) ]]; then
+      echo "$folder is a link, or belongs to another user" >&2
+      return 1
+    fi
+  done
+}
+
+make_folders() {
+  check_folders || return
+  [[ -d $CACHES && -d $WORKSPACES ]] || (umask 077 && mkdir -p -- "$CACHES" "$WORKSPACES")
+}
+
+verb_probe() {
+  make_folders && git --version
+}

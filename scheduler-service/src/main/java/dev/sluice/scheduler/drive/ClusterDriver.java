@@ -41,7 +41,7 @@ final class ClusterDriver implements AutoCloseable {
     private final Reconciler<AttemptId> collecting;
 
     /**
-     * @param problem why the cluster cannot be reached
+     * @param problem why the cluster cannot be reached or asked
      * @param ready attempts that wait to be launched
      * @param live jobs that are pending or running
      */

@@ -38,6 +38,7 @@ final class Dispatcher {
     private final SurveyTimer timer;
     private final Set<AttemptId> cancelledSinceSurvey = new HashSet<>();
     private volatile @Nullable String problem;
+    private volatile @Nullable String failedCommand;
 
     Dispatcher(String cluster, Backend backend, Attempts attempts, Consumer<AttemptId> changed, Clock clock) {
         this.cluster = cluster;
@@ -63,10 +64,10 @@ final class Dispatcher {
         }
     }
 
-    /** Why the cluster cannot be reached. */
+    /** Why the cluster cannot be reached, or why the last survey or cancel failed. */
     @Nullable
     String problem() {
-        return problem;
+        return problem != null ? problem : failedCommand;
     }
 
     private boolean launchReady() {
@@ -126,6 +127,7 @@ final class Dispatcher {
     private Need need() {
         if (attempts.countLive(cluster) == 0) {
             cancelledSinceSurvey.clear();
+            failedCommand = null;
             return Need.NONE;
         }
         return attempts.anyAwaitsSurvey(cluster) ? Need.URGENT : Need.ROUTINE;
@@ -164,7 +166,9 @@ final class Dispatcher {
     private void tolerating(Runnable action) {
         try {
             action.run();
+            failedCommand = null;
         } catch (VerbFailure e) {
+            failedCommand = e.getMessage();
             LOG.warnf("%s: %s", cluster, e.getMessage());
         }
     }

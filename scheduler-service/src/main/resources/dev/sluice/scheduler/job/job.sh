@@ -11,12 +11,28 @@ set -o noclobber
 { echo job >"$folder/claim"; } 2>/dev/null || exit 0
 set +o noclobber
 
-for name in TERM INT HUP QUIT ALRM USR1 USR2 XCPU; do
+signals=(TERM INT HUP QUIT ALRM USR1 USR2 XCPU)
+for name in "${signals[@]}"; do
   # shellcheck disable=SC2064 # The name is meant to expand now.
   trap "signal=\${signal:-$name}" "$name"
 done
 trap 'continued=yes' CONT
-exec </dev/null >>"$folder/log" 2>&1
+
+# Output goes through a pipe, or a step's `echo >/dev/stderr` would truncate the log. Descriptor 6 ends when cat does.
+open_log() {
+  coproc relay { trap '' "${signals[@]}" && exec cat 5>&1 >>"$folder/log"; }
+  relay_pid=$!
+  local pipe=${relay[1]}
+  exec </dev/null >&"$pipe" 6<&"${relay[0]}"
+  exec 2>&1 {pipe}>&-
+}
+
+# The log is whole before the record appears. Only a daemon that a step left behind can keep the pipe open.
+close_log() {
+  exec &>/dev/null
+  read -r -t 2 -u 6 _
+  (($? <= 128)) || kill -KILL "$relay_pid"
+}
 
 ring() { : >"${folder%/*}/bells/${folder##*/}"; }
 report() { echo "$*" >>"$folder/progress" && ring; }
@@ -48,7 +64,7 @@ stop_group() {
 run_step() {
   local step status
   set -m
-  become_step "$BASH" "$folder/step-$1.sh" "${sluice_variables[@]}" &
+  become_step "$BASH" "$folder/step-$1.sh" "${sluice_variables[@]}" 4<&- 6<&- &
   step=$!
   set +m
   while [[ -z $signal ]] && kill -0 "$step"; do wait "$step"; done 2>/dev/null
@@ -66,7 +82,7 @@ run_steps() {
     ((index == 0)) || echo
     printf '==> %s\n' "$name"
     report "step $index"
-    run_step "$index" 4<&-
+    run_step "$index"
     status=$?
     record+="step $index $status"$'\n'
     index=$((index + 1))
@@ -88,9 +104,11 @@ load_and_run() {
   IFS= read -r -d '' -u 4 workspace && cd -- "$workspace" && run_steps
 }
 
+open_log
 report "started ${SLURM_JOB_NODELIST:-$HOSTNAME} ${SLURM_JOB_ID:-}"
 load_and_run 4<"$folder/plan"
 outcome=$?
 end_leftovers
+close_log
 printf '%s%send\n' "$record" "${signal:+signal $signal$'\n'}" >"$folder/result.part" &&
   mv -f -- "$folder/result.part" "$folder/result" && ring && [[ $outcome == 0 && -z $signal ]]

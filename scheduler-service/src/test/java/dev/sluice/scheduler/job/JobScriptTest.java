@@ -88,6 +88,25 @@ class JobScriptTest {
     }
 
     @Test
+    void aStepThatReopensItsOutputKeepsTheLog() throws Exception {
+        stage(Map.of(), "echo one; echo two >/dev/stderr; echo three | tee /dev/stdout");
+        assertThat(ended(run())).isZero();
+        assertThat(log()).isEqualTo("==> A step\none\ntwo\nthree\nthree\n");
+    }
+
+    @Test
+    void aDaemonThatHoldsTheOutputOpenDoesNotHoldTheJob() throws Exception {
+        stage(Map.of(), "set -m; sleep 100 & echo $! >pid");
+        try {
+            assertThat(ended(run())).isZero();
+        } finally {
+            ProcessHandle.of(
+                            Long.parseLong(Files.readString(home.resolve("pid")).strip()))
+                    .ifPresent(ProcessHandle::destroy);
+        }
+    }
+
+    @Test
     void ofManyTwinsOneRuns() throws Exception {
         stage(Map.of(), "echo ran");
         for (Process twin : List.of(run(), run(), run(), run(), run(), run())) {

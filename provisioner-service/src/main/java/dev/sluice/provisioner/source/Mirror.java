@@ -126,6 +126,8 @@ final class Mirror {
         forgetOldCommits();
         GC collector = new GC(git);
         collector.setPackConfig(Pack.frugalSettings());
+        // By default the old packs would stay for another hour.
+        collector.setPackExpireAgeMillis(0);
         try {
             collector.gc().get();
         } catch (ParseException | GitAPIException | ExecutionException e) {

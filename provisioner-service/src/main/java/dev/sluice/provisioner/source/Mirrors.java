@@ -89,7 +89,7 @@ final class Mirrors {
         return mirror;
     }
 
-    private void compact(String name) {
+    void compact(String name) {
         try {
             mirror(name).compact();
         } catch (IOException e) {

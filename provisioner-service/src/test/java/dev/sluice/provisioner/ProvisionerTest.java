@@ -1,0 +1,406 @@
+package dev.sluice.provisioner;
+
+import static io.restassured.RestAssured.given;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.sluice.events.AttemptEvent.AttemptRequested;
+import dev.sluice.events.AttemptEvent.CancelRequested;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.AttemptSpec.Source;
+import dev.sluice.events.EventCodec;
+import dev.sluice.events.Json;
+import dev.sluice.events.Repository;
+import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.RunId;
+import dev.sluice.events.Sha;
+import dev.sluice.events.Topic;
+import dev.sluice.events.WorkspaceEvent;
+import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
+import dev.sluice.kit.github.Fault;
+import dev.sluice.kit.github.HostedRepository;
+import dev.sluice.kit.stack.Await;
+import dev.sluice.kit.stack.ServersResource;
+import dev.sluice.kit.stack.Topics;
+import dev.sluice.slurm.SlurmOptions;
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.junit.QuarkusTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.eclipse.microprofile.config.ConfigProvider;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.io.TempDir;
+
+@QuarkusTest
+@QuarkusTestResource(ServersResource.class)
+@QuarkusTestResource(Surroundings.class)
+@EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
+class ProvisionerTest {
+    private static final String GIT_REFS = "GET /{owner}/{repo}.git/info/refs";
+    private static final String LFS_RULE = "*.bin filter=lfs diff=lfs merge=lfs -text\r\n";
+    private static final String LFS_POINTER =
+            "version https://git-lfs.github.com/spec/v1\noid sha256:" + "0".repeat(64) + "\nsize 12345\n";
+
+    Topics topics;
+    Surroundings around;
+
+    @Test
+    void aWorkspaceHoldsTheVeryCommitAndTheControlFolderOfAnother() throws IOException {
+        HostedRepository repository = repository("exact", Map.of(".sluice/ci.sh", "trusted", "a", "1"));
+        String control = repository.head("main");
+        String tested = repository.commit("topic", Map.of(".sluice/ci.sh", "changed", "a", "2"));
+        repository.commit("topic", Map.of("a", "3"));
+
+        WorkspaceReady ready = ready(request(spec(repository, tested, control, "alpha")));
+
+        assertThat(inside(ready, "git rev-parse HEAD; git status --porcelain; git rev-list --count HEAD; cat a"))
+                .isEqualTo(tested + "\n2\n2");
+        assertThat(Path.of(ready.control(), "ci.sh")).hasContent("trusted");
+        assertThat(ready.control()).doesNotStartWith(ready.path());
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ownFolder(ready))))
+                .isEqualTo("rwx------");
+    }
+
+    @Test
+    void noTokenIsWrittenToTheClusterOrTheMirror(@TempDir Path folder) throws Exception {
+        WorkspaceReady ready = ready(request(spec(repository("secret", Map.of("a", "1")), "alpha")));
+
+        List<String> tokens = around.github.calls().stream()
+                .filter(call -> call.route().endsWith("/access_tokens"))
+                .map(call -> Json.read(call.response().getBytes(UTF_8), JsonNode.class)
+                        .get("token")
+                        .asText())
+                .toList();
+        assertThat(tokens).isNotEmpty();
+        Files.write(folder.resolve("tokens"), tokens);
+        String data = ConfigProvider.getConfig().getValue("sluice.data", String.class);
+        assertThat(shell(folder, "grep -rlFf tokens " + ownFolder(ready) + " " + data + " || echo $?"))
+                .isEqualTo("1");
+    }
+
+    @Test
+    void modesLinksAndOddNamesArriveWhateverTheUsersGitSettings(@TempDir Path checkout) throws Exception {
+        Path home = around.alpha.home();
+        Files.writeString(home.resolve(".gitconfig"), "[core]\nautocrlf = true\nsymlinks = false\n");
+        Files.writeString(Files.createDirectories(home.resolve(".config/git")).resolve("attributes"), "* eol=crlf\n");
+        String sha = commit(checkout, """
+                echo 'echo ran' > tool && chmod +x tool && ln -s tool link && ln -s /nowhere dangling
+                mkdir -- '-a b' && echo odd > $'-a b/new\\nline $(x) "\\xc3\\xbc\\xff"'
+                """);
+
+        WorkspaceReady ready = ready(request(localSpec(checkout, sha)));
+
+        Path tree = Path.of(ready.path());
+        assertThat(Files.readString(tree.resolve("tool"))).isEqualTo("echo ran\n");
+        assertThat(tree.resolve("link")).isSymbolicLink();
+        assertThat(inside(ready, "./link")).isEqualTo("ran");
+        assertThat(shell(checkout, "diff -r --no-dereference -x .git . " + tree))
+                .isEmpty();
+        assertThat(Path.of(ready.control())).isEmptyDirectory();
+        Files.delete(home.resolve(".gitconfig"));
+        Files.delete(home.resolve(".config/git/attributes"));
+    }
+
+    @Test
+    void aShallowCloneAndALinkedWorktreeCanBeRun(@TempDir Path folder) throws Exception {
+        Path full = Files.createDirectory(folder.resolve("full"));
+        commit(full, "echo 1 > a");
+        String sha = commit(full, "echo 2 > a");
+        shell(folder, "git clone -q --depth 1 file://$PWD/full cut && git -C full worktree add -q --detach ../linked");
+
+        assertThat(inside(ready(request(localSpec(folder.resolve("cut"), sha))), "git log --format=%H"))
+                .isEqualTo(sha);
+        assertThat(inside(ready(request(localSpec(folder.resolve("linked"), sha))), "git rev-list --count HEAD"))
+                .isEqualTo("2");
+    }
+
+    @Test
+    void anInterruptedTransferIsRepeatedAndThenOnlyNewObjectsTravel() {
+        byte[] noise = new byte[3_000_000];
+        new Random(1).nextBytes(noise);
+        HostedRepository repository =
+                repository("large", Map.of("noise", Base64.getEncoder().encodeToString(noise)));
+        int cuts = around.wire.cuts();
+        around.wire.cutOnceAfter(1_000_000);
+
+        WorkspaceReady first = ready(request(spec(repository, "beta")));
+        assertThat(around.wire.cuts()).isEqualTo(cuts + 1);
+        assertThat(inside(first, "git fsck --no-progress --no-dangling && wc -c < noise"))
+                .isEqualTo("4000000");
+
+        long before = around.wire.sent();
+        repository.commit("main", Map.of("small", "new"));
+        WorkspaceReady second = ready(request(spec(repository, "beta")));
+        assertThat(Path.of(second.path(), "small")).hasContent("new");
+        assertThat(around.wire.sent() - before).isLessThan(20_000);
+    }
+
+    @Test
+    void attemptsOfOneCommitFetchItOnceAndGetTreesOfTheirOwn() {
+        HostedRepository repository = repository("cells", Map.of("a", "1"));
+        List<AttemptId> attempts = Stream.generate(() -> request(spec(repository, "alpha")))
+                .limit(8)
+                .toList();
+
+        assertThat(attempts.stream().map(attempt -> ready(attempt).path()))
+                .doesNotHaveDuplicates()
+                .allSatisfy(tree -> assertThat(Path.of(tree, "a")).hasContent("1"));
+        assertThat(around.github.calls())
+                .filteredOn(call -> call.route().equals(GIT_REFS) && call.path().contains("cells"))
+                .hasSize(1);
+    }
+
+    @Test
+    void aCacheThatWasPurgedIsFilledAgain() {
+        HostedRepository repository = repository("purged", Map.of("old", "1"));
+        Path cache = ownFolder(ready(request(spec(repository, "alpha")))).resolve("caches/github+acme+purged.git");
+
+        around.alpha.asUser("rm " + cache + "/objects/pack/*");
+        assertThat(Path.of(ready(request(spec(repository, "alpha"))).path(), "old"))
+                .hasContent("1");
+
+        around.alpha.asUser("rm -r " + cache);
+        repository.commit("main", Map.of("new", "2"));
+        assertThat(inside(ready(request(spec(repository, "alpha"))), "cat old new"))
+                .isEqualTo("12");
+    }
+
+    @Test
+    void aCommitWithLfsPointersIsRefusedByTheFilesName() {
+        HostedRepository repository =
+                repository("lfs", Map.of("data/.gitattributes", LFS_RULE, "fixture.bin", LFS_POINTER));
+        ready(request(spec(repository, "alpha")));
+
+        repository.commit("main", Map.of("data/weights.bin", LFS_POINTER));
+        WorkspaceFailed failed = failed(request(spec(repository, "alpha")));
+        assertThat(failed.reason()).contains("data/weights.bin", "Git LFS");
+        assertThat(failed.retryable()).isFalse();
+    }
+
+    @Test
+    void aServerErrorAndARevokedTokenAreOvercome() {
+        HostedRepository repository = repository("flaky", Map.of("a", "1"));
+        around.github.failNext(repository, GIT_REFS, new Fault.ServerError());
+        ready(request(spec(repository, "alpha")));
+
+        around.github.revokeTokens();
+        repository.commit("main", Map.of("a", "2"));
+        assertThat(Path.of(ready(request(spec(repository, "alpha"))).path(), "a"))
+                .hasContent("2");
+    }
+
+    @Test
+    void whatCannotBeHadFailsWithItsCause() {
+        HostedRepository repository = repository("causes", Map.of("a", "1"));
+        HostedRepository unlisted = around.github.createRepository("other/unlisted", Map.of("a", "1"));
+        String absent = "1".repeat(40);
+        Sha head = new Sha(repository.head("main"));
+        AttemptId noCommit = request(spec(repository, absent, absent, "alpha"));
+        AttemptId noCluster = request(spec(repository, "nowhere"));
+        AttemptId notListed = request(spec(unlisted, "alpha"));
+        AttemptId otherUrl = request(spec(
+                new Repository(repository.name(), repository.installation()),
+                new Source(unlisted.gitUrl(), head, head),
+                "alpha"));
+        WorkspaceFailed dead = failed(request(spec(repository, "dead")));
+
+        assertThat(dead.reason()).contains("Cluster dead", "cannot reach");
+        assertThat(dead.retryable()).isTrue();
+        assertThat(failed(noCommit).reason()).contains("no such commit", absent);
+        assertThat(failed(noCluster).reason()).contains("no cluster nowhere");
+        assertThat(failed(notListed).reason()).contains("does not give other/unlisted");
+        assertThat(failed(otherUrl).reason()).contains("not on the GitHub that sluice.yml names");
+        assertThat(status("dead", "problem")).contains("cannot reach");
+    }
+
+    @Test
+    void aStalledClusterDelaysNoOtherAndItsCancelledAttemptsLeaveNothing() {
+        HostedRepository repository = repository("stalled", Map.of("a", "1"));
+        Path workspaces = ownFolder(ready(request(spec(repository, "beta")))).resolve("workspaces");
+        around.wire.stall();
+        List<AttemptId> stuck;
+        try {
+            stuck = Stream.generate(() -> request(spec(repository, "beta")))
+                    .limit(6)
+                    .toList();
+            ready(request(spec(repository, "alpha")));
+            Await.until("all are recorded", () -> status("beta", "preparing").equals("6"));
+            stuck.forEach(attempt -> topics.publish(new CancelRequested(attempt, "beta")));
+            Await.until("all are cancelled", () -> status("beta", "preparing").equals("0"));
+            stuck.forEach(attempt -> topics.publish(new AttemptCollected(attempt)));
+            Await.until("all are released", () -> status("beta", "removing").equals("6"));
+        } finally {
+            around.wire.resume();
+        }
+
+        Await.until("all are removed", () -> status("beta", "removing").equals("0"));
+        assertThat(stuck).noneMatch(attempt -> Files.exists(workspaces.resolve(attempt.toString())));
+        assertThat(topics.all(WorkspaceEvent.class, event -> stuck.contains(event.attempt())))
+                .isEmpty();
+    }
+
+    @Test
+    void aRepeatedRequestOrACancelLeavesAReadyTreeAlone() {
+        AttemptSpec spec = spec(repository("repeated", Map.of("a", "1")), "alpha");
+        WorkspaceReady ready = ready(request(spec));
+        inside(ready, "echo built > a");
+
+        topics.publish(new CancelRequested(ready.attempt(), "alpha"));
+        topics.publish(new AttemptRequested(ready.attempt(), spec));
+
+        Await.until(
+                "it is announced again",
+                () -> topics.all(WorkspaceReady.class, ready::equals).size() >= 2);
+        assertThat(Path.of(ready.path(), "a")).hasContent("built");
+    }
+
+    @Test
+    void cleanUpOpensReadOnlyFoldersFollowsNoLinkAndIsFinal() {
+        AttemptSpec spec = spec(repository("cleaned", Map.of("a", "1")), "alpha");
+        WorkspaceReady neighbour = ready(request(spec));
+        WorkspaceReady ready = ready(request(spec));
+        inside(ready, """
+                mkdir -p ~/outside locked/sealed/deep && echo mine > ~/outside/file && touch locked/sealed/deep/x
+                ln -s ~/outside locked/out && ln ~/outside/file locked/hard && rm -r ../control && ln -s ~/outside ../control
+                chmod 400 ~/outside/file && chmod 500 ~/outside && chmod 0 locked/sealed/deep locked/sealed && chmod 500 locked .
+                """);
+        Path workspace = Path.of(ready.path()).getParent();
+
+        topics.publish(new AttemptCollected(ready.attempt()));
+        Await.until("the workspace is gone", () -> !Files.exists(workspace));
+        topics.publish(new AttemptRequested(ready.attempt(), spec));
+        topics.publish(new AttemptCollected(ready.attempt()));
+        awaitAllRequestsBefore(ready.attempt(), spec);
+
+        assertThat(workspace).doesNotExist();
+        assertThat(around.alpha.asUser(
+                        "stat -c %a ~/outside ~/outside/file && cat ~/outside/file && chmod 700 ~/outside"))
+                .isEqualTo("500\n400\nmine");
+        assertThat(Path.of(neighbour.path(), "a")).exists();
+    }
+
+    @Test
+    void aRequestThatComesAfterItsCancelMakesNothing() {
+        AttemptSpec spec = spec(repository("late", Map.of("a", "1")), "alpha");
+        AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
+
+        topics.publish(new CancelRequested(attempt, "alpha"));
+        topics.publish(new AttemptRequested(attempt, spec));
+        WorkspaceReady other = awaitAllRequestsBefore(attempt, spec);
+
+        assertThat(ownFolder(other).resolve("workspaces/" + attempt)).doesNotExist();
+        assertThat(topics.all(WorkspaceEvent.class, event -> event.attempt().equals(attempt)))
+                .isEmpty();
+    }
+
+    /** Sends another request through the attempt's partition, and waits until nothing is left to prepare. */
+    private WorkspaceReady awaitAllRequestsBefore(AttemptId attempt, AttemptSpec spec) {
+        AttemptRequested marker = new AttemptRequested(new AttemptId(RunId.random(), 0, 1), spec);
+        topics.publish(
+                Topic.ATTEMPTS,
+                attempt.toString(),
+                UUID.randomUUID().toString(),
+                EventCodec.typeOf(marker),
+                Json.write(marker));
+        WorkspaceReady ready = ready(marker.attempt());
+        Await.until("none is being prepared", () -> status("alpha", "preparing").equals("0"));
+        return ready;
+    }
+
+    private HostedRepository repository(String name, Map<String, String> files) {
+        return around.github.createRepository("acme/" + name, files);
+    }
+
+    private static AttemptSpec spec(HostedRepository repository, String cluster) {
+        return spec(repository, repository.head("main"), repository.head("main"), cluster);
+    }
+
+    private static AttemptSpec spec(HostedRepository repository, String sha, String control, String cluster) {
+        return spec(
+                new Repository(repository.name(), repository.installation()),
+                new Source(repository.gitUrl(), new Sha(sha), new Sha(control)),
+                cluster);
+    }
+
+    private static AttemptSpec localSpec(Path checkout, String sha) {
+        return spec(
+                new Repository("local/checkout", null),
+                new Source(checkout.toUri(), new Sha(sha), new Sha(sha)),
+                "alpha");
+    }
+
+    private static AttemptSpec spec(Repository repository, Source source, String cluster) {
+        return new AttemptSpec(
+                repository, source, cluster, SlurmOptions.NONE, Duration.ofHours(1), Map.of(), List.of());
+    }
+
+    private AttemptId request(AttemptSpec spec) {
+        AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
+        topics.publish(new AttemptRequested(attempt, spec));
+        return attempt;
+    }
+
+    private WorkspaceReady ready(AttemptId attempt) {
+        return answer(attempt, WorkspaceReady.class);
+    }
+
+    private WorkspaceFailed failed(AttemptId attempt) {
+        return answer(attempt, WorkspaceFailed.class);
+    }
+
+    private <E extends WorkspaceEvent> E answer(AttemptId attempt, Class<E> expected) {
+        WorkspaceEvent answer =
+                topics.await(WorkspaceEvent.class, event -> event.attempt().equals(attempt));
+        assertThat(answer).isInstanceOf(expected);
+        return expected.cast(answer);
+    }
+
+    private static String status(String cluster, String field) {
+        return given().auth()
+                .oauth2(Surroundings.TOKEN)
+                .get("/api/v1/status")
+                .jsonPath()
+                .getString("clusters.find { it.name == '" + cluster + "' }." + field);
+    }
+
+    private static Path ownFolder(WorkspaceReady ready) {
+        return Path.of(ready.path()).getParent().getParent().getParent();
+    }
+
+    /** Both clusters have the same user and the same disk. */
+    private String inside(WorkspaceReady ready, String script) {
+        return around.alpha.asUser("set -e; cd " + ready.path() + "\n" + script);
+    }
+
+    private static String commit(Path checkout, String changes) throws Exception {
+        return shell(
+                checkout, "git init -q\n" + changes + "\ngit add -A && git commit -qm Change && git rev-parse HEAD");
+    }
+
+    private static String shell(Path folder, String script) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script).directory(folder.toFile());
+        builder.environment()
+                .putAll(Map.of(
+                        "HOME", folder.toString(),
+                        "GIT_AUTHOR_NAME", "Test",
+                        "GIT_COMMITTER_NAME", "Test",
+                        "EMAIL", "test@example.org"));
+        Process process = builder.redirectErrorStream(true).start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
+        assertThat(process.waitFor()).as(output).isZero();
+        return output;
+    }
+}

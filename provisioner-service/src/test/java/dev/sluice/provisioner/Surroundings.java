@@ -1,0 +1,80 @@
+package dev.sluice.provisioner;
+
+import dev.sluice.embedded.Folders;
+import dev.sluice.embedded.Ports;
+import dev.sluice.kit.github.StandInGitHub;
+import dev.sluice.kit.slurm.LabCluster;
+import dev.sluice.kit.slurm.SlurmLab;
+import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** GitHub and three clusters: alpha, beta behind a {@link Wire}, and one where nothing listens. */
+public final class Surroundings implements QuarkusTestResourceLifecycleManager {
+    static final String TOKEN = "the-token-of-the-provisioner-tests";
+
+    Path folder;
+    StandInGitHub github;
+    LabCluster alpha;
+    LabCluster beta;
+    Wire wire;
+
+    @Override
+    public Map<String, String> start() {
+        if (!SlurmLab.isExpected()) {
+            return Map.of();
+        }
+        try {
+            folder = Files.createTempDirectory("sluice-provisioner");
+            github = StandInGitHub.start(Files.createDirectory(folder.resolve("github")));
+            alpha = SlurmLab.get().alpha();
+            beta = SlurmLab.get().beta();
+            wire = new Wire(beta.port());
+            String settings = github.settings() + "clusters:\n" + alpha.yaml() + betaAt("beta", wire.port())
+                    + betaAt("dead", Ports.free(1)) + "repositories:\n  acme/*: {clusters: [alpha, beta, dead]}\n";
+            return Map.of(
+                    "sluice.config", write("sluice.yml", settings),
+                    "sluice.local-token-file", write("local.token", TOKEN),
+                    "sluice.provisioner.patience", "2s");
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public StandInGitHub github() {
+        return github;
+    }
+
+    private String betaAt(String name, int port) throws IOException {
+        String hosts = Files.readString(beta.knownHosts()).replace(":" + beta.port(), ":" + port);
+        return beta.yaml(name, "slurm")
+                .replace("port: " + beta.port(), "port: " + port)
+                .replace(beta.knownHosts().toString(), write(name + ".known_hosts", hosts));
+    }
+
+    private String write(String name, String text) throws IOException {
+        return Files.writeString(folder.resolve(name), text).toString();
+    }
+
+    @Override
+    public void inject(TestInjector injector) {
+        injector.injectIntoFields(this, new TestInjector.MatchesType(Surroundings.class));
+    }
+
+    @Override
+    public void stop() {
+        if (folder == null) {
+            return;
+        }
+        try {
+            wire.close();
+            github.close();
+            Folders.delete(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

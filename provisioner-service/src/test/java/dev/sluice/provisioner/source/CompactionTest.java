@@ -1,0 +1,94 @@
+package dev.sluice.provisioner.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.Repository;
+import dev.sluice.events.RunId;
+import dev.sluice.events.Sha;
+import dev.sluice.kit.github.HostedRepository;
+import dev.sluice.provisioner.Surroundings;
+import dev.sluice.provisioner.disk.ClusterDisk;
+import dev.sluice.service.DataFolder;
+import dev.sluice.settings.ClusterSettings;
+import dev.sluice.slurm.SlurmOptions;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIf;
+import org.junit.jupiter.api.io.TempDir;
+
+@QuarkusTest
+@EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
+class CompactionTest {
+    private static final int PUSHES = 66;
+    private static final String NAME = "github+acme+busy.git";
+
+    Surroundings around;
+
+    @Inject
+    Sources sources;
+
+    @Inject
+    Mirrors mirrors;
+
+    @Inject
+    DataFolder data;
+
+    @Test
+    void manyPushesLeaveFewPacksAndEveryCommitCanStillBeCheckedOut(@TempDir Path folder) throws IOException {
+        HostedRepository repository = around.github().createRepository("acme/busy", Map.of("a", "0"));
+        Path root = folder.resolve("a 'root'");
+        ClusterSettings host = new ClusterSettings(
+                "here", ClusterSettings.Type.HOST, List.of(), Optional.empty(), root.toString(), SlurmOptions.NONE, 1);
+        try (ClusterDisk disk = new ClusterDisk(host, "test")) {
+            List<String> commits = new ArrayList<>();
+            for (int push = 0; push < PUSHES; push++) {
+                commits.add(repository.commit("branch-" + push, Map.of("a", "push " + push)));
+                checkOut(disk, repository, commits.get(push));
+            }
+
+            mirrors.compact(NAME);
+            disk.compactCaches();
+
+            assertThat(packs(data.path().resolve("mirrors").resolve(NAME))).isLessThan(20);
+            assertThat(packs(root.resolve("source-test/caches").resolve(NAME))).isLessThan(20);
+            for (int push : List.of(0, PUSHES - 1)) {
+                assertThat(checkOut(disk, repository, commits.get(push)).resolve("a"))
+                        .hasContent("push " + push);
+            }
+        }
+    }
+
+    private Path checkOut(ClusterDisk disk, HostedRepository repository, String commit) throws IOException {
+        AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
+        AttemptSpec spec = new AttemptSpec(
+                new Repository(repository.name(), repository.installation()),
+                new AttemptSpec.Source(repository.gitUrl(), new Sha(commit), new Sha(commit)),
+                "alpha",
+                SlurmOptions.NONE,
+                Duration.ofHours(1),
+                Map.of(),
+                List.of());
+        try (Source source = sources.open(spec)) {
+            disk.checkOut(attempt, source);
+        }
+        return Path.of(disk.places(attempt).tree());
+    }
+
+    private static long packs(Path repository) throws IOException {
+        try (Stream<Path> files = Files.list(repository.resolve("objects/pack"))) {
+            return files.filter(file -> file.toString().endsWith(".pack")).count();
+        }
+    }
+}

@@ -16,6 +16,8 @@ import java.util.Optional;
 
 /** The embedded stack's data folder, and the locks that say who is using it. The kernel frees those of a killed process. */
 public record StackFolder(Path path) {
+    private static final String VISITORS = "visitors.lock";
+
     /** How to reach the stack that runs on this folder, and the settings that it was given. */
     public record Address(URI url, String config) {}
 
@@ -32,12 +34,19 @@ public record StackFolder(Path path) {
 
     /** Held while using another command's stack. */
     public Closeable visit() throws IOException {
-        return lock("visitors.lock", true);
+        FileChannel file = open(VISITORS);
+        file.lock(0, Long.MAX_VALUE, true);
+        return file;
     }
 
     /** Waits until all visitors have left, and keeps new ones out. */
     public Closeable shutOutVisitors() throws IOException {
-        return lock("visitors.lock", false);
+        FileChannel file = open(VISITORS);
+        if (file.tryLock() == null) {
+            System.err.println("Waiting for another sluice command, which uses the stack that this one started");
+            file.lock();
+        }
+        return file;
     }
 
     void announce(Address address) throws IOException {
@@ -72,12 +81,6 @@ public record StackFolder(Path path) {
 
     private Path addressFile() {
         return path.resolve("run/address.json");
-    }
-
-    private Closeable lock(String name, boolean shared) throws IOException {
-        FileChannel file = open(name);
-        file.lock(0, Long.MAX_VALUE, shared);
-        return file;
     }
 
     private FileChannel open(String name) throws IOException {

@@ -6,6 +6,7 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.concurrent.CountDownLatch;
@@ -20,6 +21,7 @@ public final class Supervised {
     private static final Duration START_LIMIT = Duration.ofMinutes(4);
     private static final Duration STEADY = Duration.ofSeconds(30);
     private static final long LONGEST_PAUSE_MS = 10_000;
+    private static final int LOG_KEPT_BYTES = 16 << 20;
     private static final int QUOTED_LOG_BYTES = 3000;
 
     private final Program program;
@@ -98,6 +100,9 @@ public final class Supervised {
         letGo();
         for (Path leftover : program.leftovers()) {
             Files.deleteIfExists(leftover);
+        }
+        if (log.toFile().length() > LOG_KEPT_BYTES) {
+            Files.move(log, log.resolveSibling(log.getFileName() + ".1"), StandardCopyOption.REPLACE_EXISTING);
         }
         Process launched = builder.start();
         process = launched;

@@ -43,6 +43,8 @@ public final class Supervisor implements AutoCloseable {
                 List.of("setsid", "sh", libexec.resolve("tether.sh").toString(), program.stopSignal()));
         command.addAll(program.command());
         ProcessBuilder builder = new ProcessBuilder(command).directory(run.toFile());
+        // glibc would keep a pool of freed memory for every few threads.
+        builder.environment().putIfAbsent("MALLOC_ARENA_MAX", "2");
         builder.environment().putAll(program.environment());
         Supervised process = new Supervised(
                 program, builder, pidFile(program.name()), logs.resolve(program.name() + ".log"), notices);

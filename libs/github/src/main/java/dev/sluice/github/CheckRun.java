@@ -3,7 +3,6 @@ package dev.sluice.github;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.events.Sha;
-import java.net.URI;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -31,16 +30,15 @@ public record CheckRun(long id, @Nullable String externalId, Received output) {
             @Nullable Conclusion conclusion,
             @Nullable Instant startedAt,
             @Nullable Instant completedAt,
-            @Nullable URI detailsUrl,
             Output output) {
         public Content {
             startedAt = startedAt == null ? null : startedAt.truncatedTo(ChronoUnit.SECONDS);
             completedAt = completedAt == null ? null : completedAt.truncatedTo(ChronoUnit.SECONDS);
         }
 
-        public Content withoutAnnotations() {
-            Output bare = new Output(output.title(), output.summary(), List.of());
-            return new Content(status, conclusion, startedAt, completedAt, detailsUrl, bare);
+        public Content withAnnotations(List<Annotation> annotations) {
+            Output changed = new Output(output.title(), output.summary(), annotations);
+            return new Content(status, conclusion, startedAt, completedAt, changed);
         }
     }
 

@@ -98,7 +98,8 @@ record Shapes(URI site) {
     ObjectNode installation(long id, String owner) {
         ObjectNode json = dated(linked("access_tokens html repositories"));
         words("single_file_name suspended_by suspended_at").forEach(json::putNull);
-        json.set("account", user(owner));
+        // The description wants an account to be both a user and an enterprise.
+        json.set("account", dated(user(owner)).put("name", owner).put("slug", owner));
         return withPermissions(json)
                 .put("id", id)
                 .put("app_id", StandInGitHub.APP_ID)

@@ -117,16 +117,21 @@ public final class StandInGitHub implements AutoCloseable {
     }
 
     /** Fails if the stand-in broke, or if it said or accepted anything that GitHub's API description does not allow. */
-    @Override
-    public void close() {
-        server.close();
-        site.close();
+    public void assertFaithful() {
         List<String> faults = new ArrayList<>(server.crashes());
         ApiDescription.load().ifPresent(api -> calls().forEach(call -> faults.addAll(api.faultsOf(call))));
         if (!faults.isEmpty()) {
             throw new AssertionError("the stand-in differs from GitHub:\n"
                     + faults.stream().distinct().limit(30).collect(joining("\n")));
         }
+    }
+
+    /** Ends with {@link #assertFaithful}. */
+    @Override
+    public void close() {
+        server.close();
+        site.close();
+        assertFaithful();
     }
 
     private static void writeSecret(Path file, String text) throws IOException {

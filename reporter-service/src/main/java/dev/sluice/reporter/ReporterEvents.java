@@ -1,0 +1,37 @@
+package dev.sluice.reporter;
+
+import dev.sluice.events.Event;
+import dev.sluice.events.LogChunk;
+import dev.sluice.events.ResultEvent;
+import dev.sluice.events.RunEvent;
+import dev.sluice.messaging.EventHandler;
+import dev.sluice.reporter.history.Recorder;
+import dev.sluice.reporter.logs.Logs;
+import dev.sluice.reporter.publish.Publisher;
+import jakarta.inject.Singleton;
+
+/** Records what the other services say, and notes when GitHub has to hear of it. */
+@Singleton
+final class ReporterEvents implements EventHandler {
+    private final Recorder recorder;
+    private final Logs logs;
+    private final Publisher publisher;
+
+    ReporterEvents(Recorder recorder, Logs logs, Publisher publisher) {
+        this.recorder = recorder;
+        this.logs = logs;
+        this.publisher = publisher;
+    }
+
+    @Override
+    public void handle(Event event) {
+        if (event instanceof RunEvent.RunChanged change) {
+            recorder.record(change);
+            publisher.request(change.run(), change.state().isFinal());
+        } else if (event instanceof ResultEvent result) {
+            recorder.record(result).ifPresent(run -> publisher.request(run, false));
+        } else if (event instanceof LogChunk chunk) {
+            logs.store(chunk);
+        }
+    }
+}

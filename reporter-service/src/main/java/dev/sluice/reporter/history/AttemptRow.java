@@ -1,0 +1,82 @@
+package dev.sluice.reporter.history;
+
+import dev.sluice.api.RunView;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.CellState;
+import dev.sluice.events.ResultEvent;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Each kind of result fills its own columns, so their order does not matter. */
+@Entity
+@Table(name = "attempt")
+class AttemptRow {
+    @Id
+    private String id;
+
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private String run;
+
+    private @Nullable String cluster;
+    private @Nullable String slurmJob;
+    private @Nullable String nodes;
+
+    @Enumerated(EnumType.STRING)
+    private @Nullable CellState verdict;
+
+    private @Nullable String reason;
+    private @Nullable Instant queuedAt;
+    private @Nullable Instant startedAt;
+    private @Nullable Instant finishedAt;
+
+    AttemptRow() {}
+
+    AttemptRow(AttemptId attempt) {
+        id = attempt.toString();
+        run = attempt.run().value();
+    }
+
+    AttemptId id() {
+        return AttemptId.fromString(id);
+    }
+
+    void queued(ResultEvent.AttemptQueued event) {
+        cluster = event.cluster();
+        slurmJob = event.job();
+        queuedAt = event.at();
+    }
+
+    void started(ResultEvent.AttemptStarted event) {
+        nodes = event.nodes();
+        startedAt = event.at();
+    }
+
+    void finished(ResultEvent.AttemptFinished event) {
+        verdict = event.verdict();
+        reason = event.reason();
+        finishedAt = event.at();
+    }
+
+    /** What admission knows stands in for what the scheduler has not said. */
+    RunView.Attempt view(@Nullable String requestedCluster, Optional<CellState> cellVerdict) {
+        CellState state = Optional.ofNullable(verdict)
+                .or(() -> cellVerdict)
+                .orElse(startedAt == null ? CellState.QUEUED : CellState.RUNNING);
+        return new RunView.Attempt(
+                id(),
+                state,
+                reason,
+                cluster == null ? requestedCluster : cluster,
+                slurmJob,
+                nodes,
+                queuedAt,
+                startedAt,
+                finishedAt);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.sluice.reporter.history;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.sluice.api.RunList;
+import dev.sluice.api.RunView;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.RunId;
+import dev.sluice.events.RunInfo;
+import jakarta.inject.Singleton;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Reads the history, inside the caller's transaction. */
+@Singleton
+public final class History {
+    public static final int PAGE_SIZE = 100;
+    private static final String NEWEST_FIRST = " order by createdAt desc, id desc";
+    private static final String KEY_OF = "(select other.createdAt, other.id from RunRow other where other.id = :other)";
+
+    private final RunRows runs;
+    private final CellRows cells;
+    private final AttemptRows attempts;
+
+    History(RunRows runs, CellRows cells, AttemptRows attempts) {
+        this.runs = runs;
+        this.cells = cells;
+        this.attempts = attempts;
+    }
+
+    /** The run is read before its cells, so one that has ended comes with every verdict stored before that. */
+    public Optional<Run> find(RunId id) {
+        return runs.findByIdOptional(id.value()).map(run -> run.with(cellsOf(id)));
+    }
+
+    public Optional<RunInfo> info(RunId id) {
+        return runs.findByIdOptional(id.value()).map(RunRow::info);
+    }
+
+    public boolean wasRequested(AttemptId attempt) {
+        return cells.of(attempt).filter(cell -> cell.hasRequested(attempt)).isPresent();
+    }
+
+    public List<RunList.Entry> list(RunFilter filter) {
+        Where where = new Where();
+        filter.repository().ifPresent(name -> where.equal("repository", lower(name)));
+        filter.sha().ifPresent(sha -> where.equal("sha", sha.value()));
+        filter.pr().ifPresent(pr -> where.equal("pr", pr));
+        filter.before().ifPresent(run -> where.add("(createdAt, id) < " + KEY_OF, "other", run.value()));
+        if (!filter.visible().isEmpty()) {
+            List<String> patterns = filter.visible().stream()
+                    .map(pattern -> lower(pattern.text()))
+                    .toList();
+            where.add(
+                    "(repository in :visible or concat(left(repository, locate('/', repository)), '*') in :visible)",
+                    "visible",
+                    patterns);
+        }
+        return runs.find(where.clause + NEWEST_FIRST, where.values).range(0, PAGE_SIZE - 1).list().stream()
+                .map(RunRow::entry)
+                .toList();
+    }
+
+    public boolean hasLaterRunForPullRequest(RunInfo run) {
+        Where where = laterRunsOfPipeline(run).equal("pr", requireNonNull(run.pr()));
+        return runs.count(where.clause, where.values) > 0;
+    }
+
+    public List<RunId> laterRunsOnCommit(RunInfo run) {
+        Where where = laterRunsOfPipeline(run).equal("sha", run.sha().value());
+        return runs.list(where.clause, where.values).stream()
+                .map(row -> row.info().id())
+                .toList();
+    }
+
+    private static Where laterRunsOfPipeline(RunInfo run) {
+        return new Where()
+                .equal("repository", lower(run.repository().name()))
+                .equal("pipeline", run.pipeline())
+                .add("(createdAt, id) > " + KEY_OF, "other", run.id().value());
+    }
+
+    private List<RunView.Cell> cellsOf(RunId run) {
+        List<CellRow> rows = cells.list("key.run = ?1 order by key.position", run.value());
+        Map<AttemptId, AttemptRow> heardOf =
+                attempts.list("run", run.value()).stream().collect(toMap(AttemptRow::id, row -> row));
+        return rows.stream().map(cell -> cell.view(heardOf)).toList();
+    }
+
+    private static String lower(String name) {
+        return name.toLowerCase(Locale.ROOT);
+    }
+
+    private static final class Where {
+        final Map<String, Object> values = new HashMap<>();
+        String clause = "1 = 1";
+
+        Where equal(String field, Object value) {
+            return add(field + " = :" + field, field, value);
+        }
+
+        Where add(String condition, String parameter, Object value) {
+            clause += " and " + condition;
+            values.put(parameter, value);
+            return this;
+        }
+    }
+}

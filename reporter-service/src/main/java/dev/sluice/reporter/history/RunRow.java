@@ -1,0 +1,93 @@
+package dev.sluice.reporter.history;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.api.RunList;
+import dev.sluice.api.RunView;
+import dev.sluice.events.Json;
+import dev.sluice.events.RunEvent;
+import dev.sluice.events.RunInfo;
+import dev.sluice.events.RunState;
+import jakarta.persistence.Entity;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import jakarta.persistence.Id;
+import jakarta.persistence.Table;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+@Entity
+@Table(name = "run")
+@SuppressWarnings("UnusedVariable") // Queries read the columns that repeat the info.
+class RunRow {
+    @Id
+    private String id;
+
+    private String repository;
+    private String sha;
+    private @Nullable Integer pr;
+    private String pipeline;
+    private Instant createdAt;
+    private String info;
+    private long version;
+
+    @Enumerated(EnumType.STRING)
+    private RunState state;
+
+    private @Nullable String reason;
+    private String faults;
+    private @Nullable Instant finishedAt;
+
+    RunRow() {}
+
+    RunRow(RunEvent.RunChanged first) {
+        RunInfo run = first.run();
+        id = run.id().value();
+        repository = run.repository().name().toLowerCase(Locale.ROOT);
+        sha = run.sha().value();
+        pr = run.pr();
+        pipeline = run.pipeline();
+        createdAt = run.createdAt();
+        info = new String(Json.write(run), UTF_8);
+        take(first);
+    }
+
+    void apply(RunEvent.RunChanged change) {
+        if (change.version() > version) {
+            take(change);
+        }
+    }
+
+    RunInfo info() {
+        return Json.read(info.getBytes(UTF_8), RunInfo.class);
+    }
+
+    Run with(List<RunView.Cell> cells) {
+        var found = Json.read(faults.getBytes(UTF_8), RunEvent.FileFault[].class);
+        return new Run(info(), state, reason, List.of(found), finishedAt, cells);
+    }
+
+    RunList.Entry entry() {
+        RunInfo run = info();
+        return new RunList.Entry(
+                run.id(),
+                run.repository().name(),
+                run.pipeline(),
+                run.trigger(),
+                run.sha(),
+                run.branch(),
+                run.pr(),
+                state,
+                run.createdAt());
+    }
+
+    private void take(RunEvent.RunChanged change) {
+        version = change.version();
+        state = change.state();
+        reason = change.reason();
+        faults = new String(Json.write(change.faults()), UTF_8);
+        finishedAt = state.isFinal() ? change.at() : null;
+    }
+}

@@ -1,0 +1,63 @@
+package dev.sluice.reporter.publish;
+
+import dev.sluice.events.RunInfo;
+import dev.sluice.github.Comments;
+import dev.sluice.github.GitHubApp;
+import dev.sluice.github.GitHubFailure;
+import dev.sluice.messaging.Locks;
+import dev.sluice.reporter.history.History;
+import dev.sluice.reporter.report.Report;
+import jakarta.inject.Singleton;
+import java.util.Optional;
+
+/** Keeps one comment for each pull request and pipeline, which shows the latest run. */
+@Singleton
+final class CommentSender {
+    private final GitHubApp github;
+    private final SentComments sentComments;
+    private final History history;
+    private final Locks locks;
+
+    CommentSender(GitHubApp github, SentComments sentComments, History history, Locks locks) {
+        this.github = github;
+        this.sentComments = sentComments;
+        this.history = history;
+        this.locks = locks;
+    }
+
+    void send(RunInfo run, Report.PullRequestComment comment) {
+        String thread = run.repository().name() + "#" + comment.pullRequest() + " " + run.pipeline();
+        // Asked under the lock, so an older run's write is either over before the newer one's begins, or never made.
+        locks.hold("comment " + thread);
+        if (history.hasLaterRunForPullRequest(run)) {
+            return;
+        }
+        Comments comments = github.comments(run.repository());
+        Optional<SentComment> known = sentComments
+                .findByIdOptional(thread)
+                .or(() -> comments.findOwn(comment.pullRequest(), comment.marker())
+                        .map(id -> remember(thread, id)));
+        if (known.isPresent()) {
+            update(comments, known.get(), comment.body());
+        } else if (comment.worthPosting()) {
+            remember(thread, comments.create(comment.pullRequest(), comment.body()))
+                    .shows(comment.body());
+        }
+    }
+
+    private void update(Comments comments, SentComment known, String body) {
+        try {
+            known.bringTo(body, () -> comments.update(known.githubId(), body));
+        } catch (GitHubFailure.NotFound deleted) {
+            // The next round posts a new one.
+            sentComments.delete(known);
+            throw deleted;
+        }
+    }
+
+    private SentComment remember(String thread, long githubId) {
+        SentComment known = new SentComment(thread, githubId);
+        sentComments.persist(known);
+        return known;
+    }
+}

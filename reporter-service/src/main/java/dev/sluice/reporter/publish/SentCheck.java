@@ -1,0 +1,29 @@
+package dev.sluice.reporter.publish;
+
+import dev.sluice.events.RunId;
+import dev.sluice.github.CheckRun;
+import jakarta.persistence.Entity;
+import jakarta.persistence.Id;
+
+@Entity
+@SuppressWarnings("UnusedVariable") // Queries read the run and the name.
+class SentCheck extends Sent {
+    @Id
+    private String externalId;
+
+    private String run;
+    private String name;
+
+    SentCheck() {}
+
+    SentCheck(RunId run, CheckRun.Creation check, long githubId) {
+        super(githubId);
+        this.externalId = check.externalId();
+        this.run = run.value();
+        this.name = check.name();
+    }
+
+    String externalId() {
+        return externalId;
+    }
+}

@@ -1,0 +1,78 @@
+-- Topics interleave in any order, so no table refers to another by a foreign key.
+
+create table run (
+    id text primary key,
+    -- In lower case, to search by. The info has GitHub's spelling.
+    repository text not null,
+    sha text not null,
+    pr integer,
+    pipeline text not null,
+    created_at timestamptz not null,
+    info text not null,
+    version bigint not null,
+    state text not null,
+    reason text,
+    faults text not null,
+    finished_at timestamptz
+);
+create index on run (created_at, id);
+create index on run (repository, created_at, id);
+create index on run (repository, pr, created_at);
+create index on run (sha);
+
+create table cell (
+    run text not null,
+    position integer not null,
+    version bigint not null,
+    job text not null,
+    name text not null,
+    state text not null,
+    reason text,
+    attempts integer not null,
+    cluster text,
+    primary key (run, position)
+);
+
+create table attempt (
+    id text primary key,
+    run text not null,
+    cluster text,
+    slurm_job text,
+    nodes text,
+    verdict text,
+    reason text,
+    queued_at timestamptz,
+    started_at timestamptz,
+    finished_at timestamptz
+);
+create index on attempt (run);
+
+create table log (
+    attempt text primary key,
+    -- The offsets whose bytes are in the file.
+    received int8multirange not null,
+    final_length bigint
+);
+
+-- Runs that may have changed since GitHub was last told.
+create table due_report (
+    run text primary key,
+    changes bigint not null default 1,
+    failures integer not null default 0,
+    not_before timestamptz
+);
+
+create table sent_check (
+    external_id text primary key,
+    run text not null,
+    name text not null,
+    github_id bigint not null,
+    digest text
+);
+create index on sent_check (run);
+
+create table sent_comment (
+    thread text primary key,
+    github_id bigint not null,
+    digest text
+);

@@ -1,0 +1,434 @@
+package dev.sluice.reporter;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.sluice.api.RunList;
+import dev.sluice.api.RunView;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.CellState;
+import dev.sluice.events.Event;
+import dev.sluice.events.Json;
+import dev.sluice.events.LogChunk;
+import dev.sluice.events.Repository;
+import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.ResultEvent.AttemptQueued;
+import dev.sluice.events.ResultEvent.AttemptStarted;
+import dev.sluice.events.RunEvent.CellStatus;
+import dev.sluice.events.RunEvent.FileFault;
+import dev.sluice.events.RunEvent.RunChanged;
+import dev.sluice.events.RunId;
+import dev.sluice.events.RunInfo;
+import dev.sluice.events.RunState;
+import dev.sluice.events.Sha;
+import dev.sluice.events.Trigger;
+import dev.sluice.kit.github.Call;
+import dev.sluice.kit.github.Check;
+import dev.sluice.kit.github.Fault;
+import dev.sluice.kit.github.HostedPullRequest;
+import dev.sluice.kit.github.HostedRepository;
+import dev.sluice.kit.github.PostedComment;
+import dev.sluice.kit.github.StandInGitHub;
+import dev.sluice.kit.stack.ServersResource;
+import dev.sluice.kit.stack.Topics;
+import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.test.common.QuarkusTestResource;
+import io.quarkus.test.common.http.TestHTTPResource;
+import io.quarkus.test.junit.QuarkusTest;
+import jakarta.inject.Inject;
+import jakarta.persistence.EntityManager;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionFactory;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Events in, through real Kafka and PostgreSQL; calls to GitHub and answers over HTTP out. */
+@QuarkusTest
+@QuarkusTestResource(ServersResource.class)
+@QuarkusTestResource(GitHubResource.class)
+class ReporterTest {
+    private static final String LIST_CHECKS = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
+    private static final String CREATE_CHECK = "POST /repos/{owner}/{repo}/check-runs";
+    private static final String UPDATE_CHECK = "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}";
+    private static final String LIST_COMMENTS = "GET /repos/{owner}/{repo}/issues/{issue_number}/comments";
+    private static final String CREATE_COMMENT = "POST /repos/{owner}/{repo}/issues/{issue_number}/comments";
+    private static final String UPDATE_COMMENT = "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}";
+    private static final Instant NOON = Instant.parse("2027-01-04T12:00:00.123456789Z");
+    private static final List<FileFault> FAULTS = List.of(new FileFault(".sluice/ci.yml", 7, 3, "unknown key 'step'"));
+    private static final AtomicInteger SERIAL = new AtomicInteger();
+    private static final HttpClient HTTP = HttpClient.newHttpClient();
+
+    Topics topics;
+
+    @Inject
+    EntityManager database;
+
+    static StandInGitHub github;
+
+    @TestHTTPResource
+    URI reporter;
+
+    private HostedRepository hosted;
+    private HostedPullRequest pr;
+
+    @BeforeEach
+    void openPullRequest() throws Exception {
+        hosted = github.createRepository("owner" + SERIAL.incrementAndGet() + "/rocket", Map.of("README", ""));
+        pr = hosted.openPullRequest("topic", Map.of("a", "1"));
+        eventually().until(() -> get("/q/health/ready").statusCode() == 200);
+    }
+
+    @AfterAll
+    static void onlyWhatGitHubAllowsWasSaid() {
+        github.assertFaithful();
+    }
+
+    @Test
+    void aRunBecomesTwoChecksAndACommentAndOnlyNewsIsSent() throws Exception {
+        RunInfo run = run();
+        AttemptId attempt = new AttemptId(run.id(), 0, 1);
+        settle(change(run, 1, RunState.QUEUED, CellState.QUEUED));
+        assertThat(routes()).containsExactly(LIST_CHECKS, CREATE_CHECK, CREATE_CHECK, LIST_COMMENTS, CREATE_COMMENT);
+
+        topics.publish(new AttemptQueued(attempt, "ruby", "812", NOON));
+        hosted.awaitCheck(pr.head(), "CI / test", check -> check.summary().contains("812"));
+        topics.publish(new AttemptStarted(attempt, "a[1-2]", NOON));
+        topics.publish(new AttemptFinished(attempt, CellState.PASSED, null, false, NOON.plusSeconds(75)));
+        eventually().until(() -> view(run).cells().get(0).attempts().get(0).finishedAt() != null);
+        settle(change(run, 2, RunState.PASSED, CellState.PASSED));
+        settle(change(run, 3, RunState.PASSED, CellState.PASSED));
+
+        assertThat(routes().subList(5, routes().size()))
+                .containsExactly(UPDATE_CHECK, UPDATE_CHECK, UPDATE_CHECK, UPDATE_COMMENT);
+        assertThat(hosted.checkWrites(pr.head()))
+                .extracting(Check::name, Check::conclusion)
+                .containsExactly(
+                        tuple("CI", null),
+                        tuple("CI / test", null),
+                        tuple("CI / test", null),
+                        tuple("CI", "success"),
+                        tuple("CI / test", "success"));
+        assertThat(hosted.checks(pr.head()).get(1).summary()).contains("| `ruby` | `812` | `a[1-2]` | 1m 15s |");
+        assertThat(pr.comments())
+                .singleElement()
+                .extracting(PostedComment::body)
+                .asString()
+                .contains("Passed", pr.head());
+    }
+
+    @Test
+    void anyOrderAndRepetitionOfEventsGivesTheSameRun() {
+        Random random = new Random(2);
+        for (int round = 0; round < 8; round++) {
+            pr.push(Map.of("a", "round " + round));
+            RunInfo run = run();
+            AttemptId first = new AttemptId(run.id(), 0, 1);
+            AttemptId second = new AttemptId(run.id(), 0, 2);
+            List<Event> events = new ArrayList<>(List.of(
+                    change(run, 1, RunState.QUEUED, CellState.QUEUED),
+                    change(run, 2, RunState.RUNNING, CellState.RUNNING),
+                    new RunChanged(
+                            run,
+                            3,
+                            RunState.RUNNING,
+                            null,
+                            List.of(),
+                            List.of(new CellStatus(0, "test", "test", CellState.FAILED, "exit\0 1", 2, "ruby")),
+                            NOON),
+                    new RunChanged(run, 4, RunState.FAILED, null, List.of(), List.of(), NOON),
+                    new AttemptFinished(first, CellState.INFRA_ERROR, "node failed", true, NOON),
+                    new AttemptQueued(second, "ruby", "9", NOON),
+                    new AttemptStarted(second, "a3", NOON),
+                    new AttemptFinished(second, CellState.FAILED, "exit\0 1", false, NOON)));
+            events.addAll(List.copyOf(events));
+            Collections.shuffle(events, random);
+            events.forEach(topics::publish);
+
+            hosted.awaitCheck(
+                    pr.head(),
+                    "CI / test",
+                    check -> check.isCompleted() && check.summary().contains("| `9` | `a3` | 0s | 2 |"));
+            eventually().untilAsserted(() -> {
+                RunView view = view(run);
+                assertThat(view.state()).isEqualTo(RunState.FAILED);
+                assertThat(view.cells().get(0).attempts())
+                        .extracting(RunView.Attempt::state, RunView.Attempt::nodes)
+                        .containsExactly(tuple(CellState.INFRA_ERROR, null), tuple(CellState.FAILED, "a3"));
+                assertThat(hosted.checks(pr.head()))
+                        .extracting(Check::conclusion)
+                        .containsExactly("failure", "failure");
+            });
+        }
+        pr.awaitComment(comment -> comment.body().contains(pr.head()));
+        assertThat(pr.comments()).hasSize(1);
+    }
+
+    @Test
+    void lostRepliesAndErrorsLeaveNoDuplicate() {
+        github.failNext(hosted, CREATE_CHECK, new Fault.LostReply());
+        github.failNext(hosted, CREATE_COMMENT, new Fault.LostReply());
+        settle(broken(run(List.of()), 1));
+
+        assertThat(hosted.checks(pr.head())).singleElement().satisfies(check -> {
+            assertThat(check.conclusion()).isEqualTo("failure");
+            assertThat(check.summary()).contains(".sluice/ci.yml:7:3: unknown key 'step'");
+            assertThat(check.annotations())
+                    .containsExactly(new Check.Annotation(".sluice/ci.yml", 7, "failure", "unknown key 'step'"));
+        });
+        assertThat(pr.comments()).hasSize(1);
+    }
+
+    @Test
+    void annotationsThatComeLaterAreAddedOnce() {
+        RunInfo run = run(List.of());
+        settle(new RunChanged(run, 1, RunState.WAITING, null, List.of(), List.of(), NOON));
+        github.failNext(hosted, UPDATE_CHECK, new Fault.ServerError());
+        settle(broken(run, 2));
+        assertThat(hosted.checks(pr.head()).get(0).annotations()).hasSize(1);
+    }
+
+    @Test
+    void afterARateLimitOnlyTheNewestStateIsSent() {
+        RunInfo run = run();
+        settle(change(run, 1, RunState.QUEUED, CellState.QUEUED));
+        github.failNext(hosted, UPDATE_CHECK, new Fault.SecondaryRateLimit(Duration.ofSeconds(2)));
+        topics.publish(change(run, 2, RunState.RUNNING, CellState.RUNNING));
+        eventually().until(() -> routes().contains(UPDATE_CHECK));
+        settle(change(run, 3, RunState.CANCELLED, CellState.CANCELLED));
+
+        List<Call> calls = calls();
+        assertThat(calls.get(5).status()).isEqualTo(429);
+        assertThat(calls.get(6).at()).isAfterOrEqualTo(calls.get(5).at().plusSeconds(2));
+        assertThat(hosted.checks(pr.head())).extracting(Check::conclusion).containsExactly("cancelled", "cancelled");
+    }
+
+    @Test
+    void anOlderRunNeverOverwritesANewerOnesComment() {
+        RunInfo older = run();
+        settle(change(older, 1, RunState.RUNNING, CellState.RUNNING));
+        pr.push(Map.of("a", "2"));
+        RunInfo newer = run();
+        settle(change(newer, 1, RunState.QUEUED, CellState.QUEUED));
+        settle(change(older, 2, RunState.CANCELLED, CellState.CANCELLED));
+
+        assertThat(hosted.checks(older.sha().value()))
+                .extracting(Check::conclusion)
+                .containsExactly("cancelled", "cancelled");
+        assertThat(pr.comments())
+                .singleElement()
+                .extracting(PostedComment::body)
+                .asString()
+                .contains(newer.id().value(), "Queued");
+    }
+
+    @Test
+    void anOlderRunsLateCheckDoesNotHideANewerOnesOnTheSameCommit() {
+        RunInfo older = run();
+        settle(change(run(), 1, RunState.FAILED, CellState.FAILED));
+        settle(change(older, 1, RunState.PASSED, CellState.PASSED));
+        assertThat(hosted.checks(pr.head())).extracting(Check::conclusion).containsExactly("failure", "failure");
+    }
+
+    @Test
+    void aDeletedCommentIsPostedAgain() {
+        RunInfo run = run();
+        settle(change(run, 1, RunState.QUEUED, CellState.QUEUED));
+        pr.deleteComment(pr.comments().get(0).id());
+        settle(change(run, 2, RunState.PASSED, CellState.PASSED));
+        assertThat(pr.comments())
+                .singleElement()
+                .extracting(PostedComment::body)
+                .asString()
+                .contains("Passed");
+    }
+
+    @Test
+    void aLocalRunGoesToNoGitHub() {
+        int before = github.calls().size();
+        settle(change(local("local/hello"), 1, RunState.PASSED, CellState.PASSED));
+        assertThat(github.calls()).hasSize(before);
+    }
+
+    @Test
+    void aLogIsServedUpToItsFirstGapAndIsCompleteOnlyWithoutOne() throws Exception {
+        RunInfo run = local("local/logs");
+        AttemptId attempt = new AttemptId(run.id(), 0, 1);
+        String log = "/api/v1/runs/" + run.id() + "/logs/" + attempt;
+        settle(change(run, 1, RunState.RUNNING, CellState.RUNNING));
+        assertLog(log, "", false);
+
+        topics.publish(new LogChunk(attempt, 13, new byte[0], true));
+        topics.publish(new LogChunk(attempt, 8, "three".getBytes(UTF_8), false));
+        topics.publish(new LogChunk(attempt, -1, "bad".getBytes(UTF_8), false));
+        topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false));
+        assertLog(log, "one ", false);
+
+        topics.publish(new LogChunk(attempt, 2, "e two th".getBytes(UTF_8), false));
+        topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false));
+        assertLog(log, "one two three", true);
+        assertLog(log + "?offset=8", "three", true);
+        assertLog(log + "?offset=99", "", true);
+        assertThat(get(log + "?offset=-1").statusCode()).isEqualTo(400);
+        assertThat(get(log.replaceFirst("1$", "2")).statusCode()).isEqualTo(404);
+    }
+
+    @Test
+    void aTokenSeesOnlyItsRepositories() throws Exception {
+        List<RunInfo> runs = Stream.of("team_a/x", "Team-B/One", "team-b/two", "teamxa/x")
+                .map(this::local)
+                .toList();
+        runs.forEach(run -> settle(change(run, 1, RunState.PASSED, CellState.PASSED)));
+        RunId seen = runs.get(0).id();
+        RunId hidden = runs.get(2).id();
+        String hiddenAttempt = "/logs/" + new AttemptId(hidden, 0, 1);
+
+        assertThat(list("", GitHubResource.SEES_SOME))
+                .containsExactly(runs.get(1).id(), seen);
+        assertThat(list("?repository=team-b/two", GitHubResource.SEES_SOME)).isEmpty();
+        assertThat(get("/api/v1/runs/" + seen, GitHubResource.SEES_SOME).statusCode())
+                .isEqualTo(200);
+        for (String path : List.of(hidden.value(), hidden + hiddenAttempt, seen + hiddenAttempt)) {
+            assertThat(get("/api/v1/runs/" + path, GitHubResource.SEES_SOME).statusCode())
+                    .as(path)
+                    .isEqualTo(404);
+        }
+        assertThat(get("/api/v1/runs/" + seen, "unknown").statusCode()).isEqualTo(401);
+    }
+
+    @Test
+    void runsAreListedNewestFirstByRepositoryCommitAndPullRequest() throws Exception {
+        RunInfo first = run();
+        pr.push(Map.of("a", "2"));
+        RunInfo second = run();
+        settle(change(second, 1, RunState.PASSED, CellState.PASSED));
+        settle(change(first, 1, RunState.PASSED, CellState.PASSED));
+        String here = "?repository=" + hosted.name().toUpperCase(Locale.ROOT);
+
+        assertThat(list(here + "&pr=1&sha=", GitHubResource.SEES_ALL)).containsExactly(second.id(), first.id());
+        assertThat(list(here + "&pr=2", GitHubResource.SEES_ALL)).isEmpty();
+        assertThat(list(here + "&before=" + second.id(), GitHubResource.SEES_ALL))
+                .containsExactly(first.id());
+        assertThat(list("?sha=" + first.sha(), GitHubResource.SEES_ALL)).containsExactly(first.id());
+        for (String name : List.of("repository", "sha", "pr", "before")) {
+            HttpResponse<String> refused = get("/api/v1/runs?" + name + "=x");
+            assertThat(refused.statusCode()).isEqualTo(400);
+            assertThat(refused.body()).contains(name + ": ");
+        }
+    }
+
+    private RunInfo run() {
+        return run(List.of(new RunInfo.Job("test", 1)));
+    }
+
+    private RunInfo run(List<RunInfo.Job> jobs) {
+        return info(new Repository(hosted.name(), hosted.installation()), jobs);
+    }
+
+    private RunInfo local(String repository) {
+        return info(new Repository(repository, null), List.of(new RunInfo.Job("test", 1)));
+    }
+
+    private RunInfo info(Repository repository, List<RunInfo.Job> jobs) {
+        return new RunInfo(
+                RunId.random(),
+                repository,
+                "ci",
+                "CI",
+                Trigger.PULL_REQUEST,
+                new Sha(pr.head()),
+                "topic",
+                pr.number(),
+                "maintainer",
+                NOON.plusSeconds(SERIAL.incrementAndGet()),
+                jobs);
+    }
+
+    private static RunChanged change(RunInfo run, long version, RunState state, CellState cell) {
+        return new RunChanged(
+                run,
+                version,
+                state,
+                null,
+                List.of(),
+                List.of(new CellStatus(0, "test", "test", cell, null, 1, "ruby")),
+                NOON);
+    }
+
+    private static RunChanged broken(RunInfo run, long version) {
+        return new RunChanged(run, version, RunState.FAILED, null, FAULTS, List.of(), NOON);
+    }
+
+    /** Publishes the change, and waits until it is stored and GitHub has been told all there is to tell. */
+    private void settle(RunChanged change) {
+        String id = UUID.randomUUID().toString();
+        topics.publish(change, id);
+        eventually()
+                .until(() -> QuarkusTransaction.requiringNew()
+                        .call(() -> database.createNativeQuery(
+                                        "select exists (select from inbox where id like ?1) and not exists (select from due_report)")
+                                .setParameter(1, "%" + id)
+                                .getSingleResult()
+                                .equals(true)));
+    }
+
+    private List<Call> calls() {
+        return github.calls().stream()
+                .filter(call -> call.path().contains("/" + hosted.name() + "/"))
+                .toList();
+    }
+
+    private List<String> routes() {
+        return calls().stream().map(Call::route).toList();
+    }
+
+    private void assertLog(String path, String text, boolean complete) {
+        eventually().untilAsserted(() -> {
+            HttpResponse<String> response = get(path);
+            assertThat(response.body()).isEqualTo(text);
+            assertThat(response.headers().firstValue(RunView.LOG_COMPLETE_HEADER))
+                    .contains(Boolean.toString(complete));
+        });
+    }
+
+    private RunView view(RunInfo run) throws Exception {
+        return Json.read(get("/api/v1/runs/" + run.id()).body().getBytes(UTF_8), RunView.class);
+    }
+
+    private List<RunId> list(String query, String token) throws Exception {
+        return Json.read(get("/api/v1/runs" + query, token).body().getBytes(UTF_8), RunList.class).runs().stream()
+                .map(RunList.Entry::id)
+                .toList();
+    }
+
+    private HttpResponse<String> get(String path) throws Exception {
+        return get(path, GitHubResource.SEES_ALL);
+    }
+
+    private HttpResponse<String> get(String path, String token) throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(reporter.resolve(path))
+                .header("Authorization", "Bearer " + token)
+                .build();
+        return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
+    }
+
+    private static ConditionFactory eventually() {
+        return await().pollInSameThread().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofMinutes(1));
+    }
+}

@@ -201,6 +201,9 @@ class ReporterTest {
         settle(new RunChanged(run, 1, RunState.WAITING, null, List.of(), List.of(), NOON));
         github.failNext(hosted, UPDATE_CHECK, new Fault.ServerError());
         settle(broken(run, 2));
+        settle(new RunChanged(run, 3, RunState.FAILED, "a later word", FAULTS, List.of(), NOON));
+
+        assertThat(hosted.checks(pr.head()).get(0).summary()).contains("a later word");
         assertThat(hosted.checks(pr.head()).get(0).annotations()).hasSize(1);
     }
 
@@ -257,6 +260,15 @@ class ReporterTest {
                 .extracting(PostedComment::body)
                 .asString()
                 .contains("Passed");
+    }
+
+    @Test
+    void revokedTokensAreReplaced() {
+        RunInfo run = run();
+        settle(change(run, 1, RunState.QUEUED, CellState.QUEUED));
+        github.revokeTokens();
+        settle(change(run, 2, RunState.PASSED, CellState.PASSED));
+        assertThat(hosted.checks(pr.head())).extracting(Check::conclusion).containsExactly("success", "success");
     }
 
     @Test

@@ -17,10 +17,9 @@ import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** An installation's REST API. Calls outlast the restart of a service. */
+/** An installation's REST API. Following and cancelling a run outlast the restart of a service. */
 @SuppressWarnings("ArrayRecordComponent") // Bytes are passed on, never compared.
 public final class Api {
     private static final Duration OUTAGE_LIMIT = Duration.ofMinutes(2);
@@ -36,6 +35,8 @@ public final class Api {
     private boolean answered;
 
     Api(URI url, String token) {
+        // The JDK would otherwise repeat a POST by itself.
+        System.setProperty("sun.net.http.retryPost", "false");
         this.url = url;
         this.token = token;
     }
@@ -63,14 +64,15 @@ public final class Api {
     }
 
     private Answer call(String path, @Nullable Object body) throws InterruptedException {
-        String idempotencyKey = body == null ? "" : UUID.randomUUID().toString();
+        // A request for a run whose answer was lost may have started one.
+        boolean repeatable = !(body instanceof RunRequest);
         Instant deadline = Instant.now().plus(OUTAGE_LIMIT);
         while (true) {
             String trouble;
             try {
-                Answer answer = send(path, body, idempotencyKey);
+                Answer answer = send(path, body);
                 answered = true;
-                if (answer.status() < 502) {
+                if (answer.status() < 500) {
                     return answer;
                 }
                 trouble = detail(answer);
@@ -78,15 +80,15 @@ public final class Api {
                 trouble = e.getMessage() + " (" + e.getClass().getSimpleName() + ")";
             }
             // An address that has never answered is more likely wrong than down.
-            if (!answered || Instant.now().isAfter(deadline)) {
-                throw Failure.infrastructure("cannot reach " + url + ": " + trouble);
+            if (!repeatable || !answered || Instant.now().isAfter(deadline)) {
+                throw Failure.infrastructure(url + " failed: " + trouble);
             }
             Thread.sleep(500);
         }
     }
 
     // HttpURLConnection, because java.net.http takes longer to load than a short run takes.
-    private Answer send(String path, @Nullable Object body, String idempotencyKey) throws IOException {
+    private Answer send(String path, @Nullable Object body) throws IOException {
         var http =
                 (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
         http.setConnectTimeout(10_000);
@@ -96,7 +98,6 @@ public final class Api {
         http.setRequestProperty("Accept", "*/*");
         if (body != null) {
             http.setRequestProperty("Content-Type", "application/json");
-            http.setRequestProperty("Idempotency-Key", idempotencyKey);
             http.setDoOutput(true);
             try (OutputStream out = http.getOutputStream()) {
                 out.write(Json.write(body));
@@ -120,9 +121,6 @@ public final class Api {
     }
 
     private static void requireSuccess(Answer answer) {
-        if (answer.status() >= 500) {
-            throw Failure.infrastructure(detail(answer));
-        }
         if (answer.status() >= 300) {
             throw Failure.usage(detail(answer));
         }

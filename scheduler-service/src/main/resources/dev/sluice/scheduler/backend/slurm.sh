@@ -10,8 +10,10 @@ launch() {
 }
 
 # survey PREFIX: the last line shows that the list is whole.
+# --local spares the controller a request about federation.
 verb_survey() {
-  squeue --noheader --all --user="$UID" --states=all --Format='Name:|,JobID:|,State:|,Reason:|' |
+  squeue --noheader --local --all --user="$UID" --states=all \
+    --Format='Name:|,JobID:|,State:|,Reason:|' |
     { grep -a "^$1" || true; } && echo end
 }
 

@@ -95,6 +95,8 @@ public final class EmbeddedStack implements AutoCloseable {
                 "SLUICE_CONFIG", config.toString(),
                 "SLUICE_DATA", folder.part(service.word()).toString(),
                 "SLUICE_LOCAL_TOKEN_FILE", folder.localTokenFile().toString(),
+                // JGit stores what it measures of a disk there, which should not be the user's home.
+                "XDG_CONFIG_HOME", folder.part("run").toString(),
                 "SLUICE_INSTANCE", "embedded"));
         kafka.clientSettings()
                 .forEach((key, value) ->

@@ -21,6 +21,7 @@ public record Program(
                 "-Xmn16m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
+                "-XX:ReservedCodeCacheSize=128m",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError"));
         command.addAll(arguments);

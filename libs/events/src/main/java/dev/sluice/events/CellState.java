@@ -1,5 +1,7 @@
 package dev.sluice.events;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+
 /** Where a cell or an attempt stands. The final states are its verdicts. */
 public enum CellState implements Word {
     /** For the jobs that it needs, or for its turn. */
@@ -13,6 +15,13 @@ public enum CellState implements Word {
     INFRA_ERROR,
     CANCELLED,
     SKIPPED;
+
+    /** Declared again, since the OpenAPI generator does not see an inherited method. */
+    @JsonValue
+    @Override
+    public String word() {
+        return Word.super.word();
+    }
 
     public boolean isFinal() {
         return this != WAITING && this != QUEUED && this != RUNNING;

@@ -1,5 +1,7 @@
 package dev.sluice.events;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+
 public enum RunState implements Word {
     WAITING,
     QUEUED,
@@ -9,6 +11,13 @@ public enum RunState implements Word {
     INFRA_ERROR,
     CANCELLED,
     SKIPPED;
+
+    /** Declared again, since the OpenAPI generator does not see an inherited method. */
+    @JsonValue
+    @Override
+    public String word() {
+        return Word.super.word();
+    }
 
     public boolean isFinal() {
         return this != WAITING && this != QUEUED && this != RUNNING;

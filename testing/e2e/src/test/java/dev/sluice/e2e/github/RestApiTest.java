@@ -134,6 +134,13 @@ class RestApiTest {
         Site.body(get(service, "/api/v1/status", ""), 401, Problem.class);
     }
 
+    @Test
+    void openApiSpellsStatesAsTheApiDoes() {
+        assertThat(get("reporter", "/q/openapi", "").body())
+                .contains("- build-failed", "- infra-error")
+                .doesNotContain("INFRA_ERROR");
+    }
+
     private HttpResponse<String> get(String service, String path, String token) {
         return Site.send(HttpRequest.newBuilder(site.sluice.url(service).resolve(path)), token);
     }

@@ -171,8 +171,12 @@ final class Site implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (github) {
-            sluice.close();
+        try (github;
+                sluice) {
+            // A service may recover from a fault so well that no test sees it.
+            for (String service : RunningSluice.SERVICES) {
+                assertThat(sluice.log(service)).as(service + "'s log").doesNotContain(" ERROR ");
+            }
         } finally {
             Folders.delete(folder);
         }

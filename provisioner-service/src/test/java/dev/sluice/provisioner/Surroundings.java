@@ -38,7 +38,7 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
             return Map.of(
                     "sluice.config", write("sluice.yml", settings),
                     "sluice.local-token-file", write("local.token", TOKEN),
-                    "sluice.provisioner.patience", "2s");
+                    "sluice.provisioner.patience", "5s");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

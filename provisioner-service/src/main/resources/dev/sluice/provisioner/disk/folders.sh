@@ -30,7 +30,9 @@ check_folders() {
 
 make_folders() {
   check_folders || return
-  [[ -d $CACHES && -d $WORKSPACES ]] || (umask 077 && mkdir -p -- "$CACHES" "$WORKSPACES")
+  # A umask would not do: it is ignored below a folder with a default ACL.
+  # shellcheck disable=SC2174 # $OWN is named itself, so it gets the mode.
+  [[ -d $CACHES && -d $WORKSPACES ]] || mkdir -p -m 700 -- "$OWN" "$CACHES" "$WORKSPACES"
 }
 
 verb_probe() {

@@ -1,5 +1,8 @@
 package dev.sluice.provisioner;
 
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
+
 import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -344,7 +347,7 @@ class ProvisionerTest {
 
     private static AttemptSpec spec(Repository repository, Source source, String cluster) {
         return new AttemptSpec(
-                repository, source, cluster, SlurmOptions.NONE, Duration.ofHours(1), Map.of(), List.of());
+                repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()));
     }
 
     private AttemptId request(AttemptSpec spec) {

@@ -110,7 +110,7 @@ class ReporterTest {
         topics.publish(new AttemptQueued(attempt, "ruby", "812", NOON));
         hosted.awaitCheck(pr.head(), "CI / test", check -> check.summary().contains("812"));
         topics.publish(new AttemptStarted(attempt, "a[1-2]", NOON));
-        topics.publish(new AttemptFinished(attempt, CellState.PASSED, null, false, NOON.plusSeconds(75)));
+        topics.publish(AttemptFinished.of(attempt, CellState.PASSED, null, false, NOON.plusSeconds(75)));
         eventually().until(() -> view(run).cells().get(0).attempts().get(0).finishedAt() != null);
         settle(change(run, 2, RunState.PASSED, CellState.PASSED));
         settle(change(run, 3, RunState.PASSED, CellState.PASSED));
@@ -153,10 +153,10 @@ class ReporterTest {
                             List.of(new CellStatus(0, "test", "test", CellState.FAILED, "exit\0 1", 2, "ruby")),
                             NOON),
                     new RunChanged(run, 4, RunState.FAILED, null, List.of(), List.of(), NOON),
-                    new AttemptFinished(first, CellState.INFRA_ERROR, "node failed", true, NOON),
+                    AttemptFinished.of(first, CellState.INFRA_ERROR, "node failed", true, NOON),
                     new AttemptQueued(second, "ruby", "9", NOON),
                     new AttemptStarted(second, "a3", NOON),
-                    new AttemptFinished(second, CellState.FAILED, "exit\0 1", false, NOON)));
+                    AttemptFinished.of(second, CellState.FAILED, "exit\0 1", false, NOON)));
             events.addAll(List.copyOf(events));
             Collections.shuffle(events, random);
             events.forEach(topics::publish);

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
@@ -86,8 +86,8 @@ class SchedulerTest {
         AttemptId id = start(
                 "beta",
                 twoNodes,
-                new Step("Build", BUILD, UNTIL_GO + "echo \"$TITLE\""),
-                new Step("Spread", TEST, "srun printenv SLURMD_NODENAME | sort | uniq -c | xargs"));
+                Step.of("Build", BUILD, UNTIL_GO + "echo \"$TITLE\""),
+                Step.of("Spread", TEST, "srun printenv SLURMD_NODENAME | sort | uniq -c | xargs"));
         awaitLog(id, "waiting");
         go(id);
 
@@ -114,10 +114,10 @@ class SchedulerTest {
 
     @Test
     void aFailureIsNamedAfterItsStepOnEveryKindOfCluster() {
-        Step never = new Step("Never", TEST, "echo too far");
-        AttemptId test = start("beta", Map.of(), new Step("Unit", TEST, "false | true"), never);
-        AttemptId build = start("machine", Map.of(), new Step("Compile", BUILD, "exit 2"), never);
-        AttemptId setup = start("local", Map.of(), new Step("Probe", SETUP, "exit 3"), never);
+        Step never = Step.of("Never", TEST, "echo too far");
+        AttemptId test = start("beta", Map.of(), Step.of("Unit", TEST, "false | true"), never);
+        AttemptId build = start("machine", Map.of(), Step.of("Compile", BUILD, "exit 2"), never);
+        AttemptId setup = start("local", Map.of(), Step.of("Probe", SETUP, "exit 3"), never);
 
         assertThat(ending(test).verdict()).isEqualTo(CellState.FAILED);
         assertThat(ending(build).verdict()).isEqualTo(CellState.BUILD_FAILED);
@@ -257,7 +257,7 @@ class SchedulerTest {
     }
 
     private static Step test(String script) {
-        return new Step("Test", TEST, script);
+        return Step.of("Test", TEST, script);
     }
 
     private AttemptId newAttempt() {

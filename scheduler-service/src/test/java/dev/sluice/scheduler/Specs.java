@@ -1,7 +1,10 @@
 package dev.sluice.scheduler;
 
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
+
 import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
 import dev.sluice.slurm.SlurmOptions;
@@ -17,6 +20,6 @@ public final class Specs {
             String cluster, SlurmOptions slurm, Duration limit, Map<String, String> env, List<Step> steps) {
         Sha sha = new Sha("a".repeat(40));
         var source = new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha);
-        return new AttemptSpec(new Repository("acme/rocket", null), source, cluster, slurm, limit, env, steps);
+        return new AttemptSpec(new Repository("acme/rocket", null), source, Trust.BRANCH, cluster, slurm, new Work(limit, null, Work.DEFAULT_CLEANUP_TIMEOUT, env, steps, List.of()));
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.events;
 
 import java.time.Instant;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What the scheduler has seen of an attempt. Every attempt ends with finished and then collected. */
@@ -32,14 +33,30 @@ public sealed interface ResultEvent extends Event {
      *
      * @param reason plain text, for every verdict but passed
      * @param retryable whether another attempt could end otherwise
+     * @param failedIn the kind of step in which it failed or ran out of time
+     * @param outputs what its steps wrote to SLUICE_OUTPUT
+     * @param summary the Markdown that they wrote to SLUICE_SUMMARY
      */
     record AttemptFinished(
-            AttemptId attempt, CellState verdict, @Nullable String reason, boolean retryable, Instant at)
+            AttemptId attempt,
+            CellState verdict,
+            @Nullable String reason,
+            boolean retryable,
+            @Nullable StepKind failedIn,
+            Map<String, String> outputs,
+            @Nullable String summary,
+            Instant at)
             implements ResultEvent {
         public AttemptFinished {
             if (!verdict.isFinal()) {
                 throw new IllegalArgumentException(verdict.word() + " is not a verdict");
             }
+        }
+
+        /** A verdict that no step had a part in. */
+        public static AttemptFinished of(
+                AttemptId attempt, CellState verdict, @Nullable String reason, boolean retryable, Instant at) {
+            return new AttemptFinished(attempt, verdict, reason, retryable, null, Map.of(), null, at);
         }
     }
 

@@ -1,11 +1,15 @@
 package dev.sluice.settings;
 
+import dev.sluice.settings.ClusterSettings.Login;
 import dev.sluice.slurm.SbatchOption;
 import dev.sluice.slurm.SlurmOptions;
 import dev.sluice.yaml.Fields;
+import dev.sluice.yaml.Scalars;
 import dev.sluice.yaml.Value;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -16,6 +20,8 @@ final class ClusterSection {
     private static final String NAME_RULE = "a name of up to 64 letters, digits, dots, hyphens and underscores";
     /** Slurm drops a backslash in the path of a job's output, and expands a percent sign. */
     private static final Pattern ROOT = Pattern.compile("/(?!/*$)(?!(.*/)?\\.\\.(/|$))[^\\\\%\\p{Cntrl}]{1,500}");
+
+    private static final Pattern SLURM_NAME = Pattern.compile("[\\w.+-]{1,200}");
 
     private final Path folder;
 
@@ -36,20 +42,78 @@ final class ClusterSection {
         } else {
             cluster.refuse("slots", "is only for type: host");
         }
+        String path = "clusters." + name;
+        List<String> labels = cluster.get("labels").list(label -> label.matching(NAME, NAME_RULE));
+        // An empty ssh: is a fault, lest jobs run on the services' own machine by mistake.
+        Login main = new Login(
+                cluster.has("ssh") ? cluster.get("ssh").object(ssh -> ssh(path + ".ssh", ssh)) : Optional.empty(),
+                root(cluster));
+        SlurmOptions defaults =
+                cluster.get("slurm").object(ClusterSection::slurm).orElse(SlurmOptions.NONE);
         return new ClusterSettings(
                 name,
                 type,
-                cluster.get("labels").list(label -> label.matching(NAME, NAME_RULE)),
-                // An empty ssh: is a fault, lest jobs run on the services' own machine by mistake.
-                cluster.has("ssh")
-                        ? cluster.get("ssh").object(ssh -> ssh("clusters." + name + ".ssh", ssh))
-                        : Optional.empty(),
-                cluster.required("root")
-                        .matching(ROOT, "an absolute path below /, with no .., % or backslash")
-                        .map(root -> root.replaceFirst("/+$", ""))
-                        .orElse(""),
-                cluster.get("slurm").object(ClusterSection::slurm).orElse(SlurmOptions.NONE),
-                cluster.get("slots").integer(1, 10_000).orElse(1));
+                labels,
+                main.ssh(),
+                main.root(),
+                defaults,
+                cluster.get("slots").integer(1, 10_000).orElse(1),
+                cluster.get("allow")
+                        .object(allow -> allowance(allow, type, defaults))
+                        .orElse(Allowance.ANY),
+                forkLogin(path + ".fork-login", cluster, main));
+    }
+
+    private static String root(Fields login) {
+        return login.required("root")
+                .matching(ROOT, "an absolute path below /, with no .., % or backslash")
+                .map(root -> root.replaceFirst("/+$", ""))
+                .orElse("");
+    }
+
+    private Optional<Login> forkLogin(String path, Fields cluster, Login main) {
+        boolean shared = cluster.get("forks-share-account").bool().orElse(false);
+        if (!cluster.has("fork-login")) {
+            return shared ? Optional.of(new Login(main.ssh(), main.root() + "/forks")) : Optional.empty();
+        }
+        return cluster.get("fork-login").object(fields -> {
+            Login fork = new Login(fields.required("ssh").optionalObject(ssh -> ssh(path + ".ssh", ssh)), root(fields));
+            Path root = Path.of(fork.root()).normalize();
+            Path mainRoot = Path.of(main.root()).normalize();
+            if (root.isAbsolute() && (root.startsWith(mainRoot) || mainRoot.startsWith(root))) {
+                fields.get("root").fault("must lie apart from the cluster's own root, neither in it nor above it");
+            }
+            if (!shared
+                    && fork.ssh().isPresent()
+                    && fork.ssh().map(SshSettings::user).equals(main.ssh().map(SshSettings::user))) {
+                fields.fault(
+                        "has the same user as the cluster's own login; name another, or set forks-share-account: true");
+            }
+            return fork;
+        });
+    }
+
+    private static Allowance allowance(Fields allow, ClusterSettings.Type type, SlurmOptions defaults) {
+        if (type == ClusterSettings.Type.HOST) {
+            allow.refuse("max-nodes", "has no meaning for type: host");
+            Arrays.stream(Allowance.Listed.values())
+                    .forEach(listed -> allow.refuse(listed.key, "has no meaning for type: host"));
+        }
+        Map<Allowance.Listed, List<String>> names = new EnumMap<>(Allowance.Listed.class);
+        for (Allowance.Listed listed : Allowance.Listed.values()) {
+            if (allow.has(listed.key)) {
+                Value list = allow.get(listed.key);
+                List<String> allowed = list.list(item -> item.matching(SLURM_NAME, "one name"));
+                defaults.get(listed.option)
+                        .filter(value -> !allowed.containsAll(List.of(value.split(",", -1))))
+                        .ifPresent(value -> list.fault("lacks the cluster's own default, " + value));
+                names.put(listed, allowed);
+            }
+        }
+        return new Allowance(
+                names,
+                allow.get("max-nodes").integer(1, 1_000_000),
+                allow.get("max-time").as(Scalars::duration));
     }
 
     private SshSettings ssh(String path, Fields ssh) {

@@ -1,13 +1,15 @@
 package dev.sluice.settings;
 
 import dev.sluice.slurm.SlurmOptions;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
 /**
  * @param ssh absent when the cluster is the machine that the services run on
  * @param root an absolute path on the cluster
- * @param slots how many attempts a host runs at once
+ * @param slots how many attempts a host runs at once, under all its logins
+ * @param forkLogin where code from forks runs; absent if the cluster refuses it
  */
 public record ClusterSettings(
         String name,
@@ -16,9 +18,54 @@ public record ClusterSettings(
         Optional<SshSettings> ssh,
         String root,
         SlurmOptions slurm,
-        int slots) {
+        int slots,
+        Allowance allow,
+        Optional<Login> forkLogin) {
+
     public enum Type {
         SLURM,
         HOST
+    }
+
+    public record Login(Optional<SshSettings> ssh, String root) {}
+
+    /** A cluster with no limits, which refuses code from forks. */
+    public ClusterSettings(
+            String name,
+            Type type,
+            List<String> labels,
+            Optional<SshSettings> ssh,
+            String root,
+            SlurmOptions slurm,
+            int slots) {
+        this(name, type, labels, ssh, root, slurm, slots, Allowance.ANY, Optional.empty());
+    }
+
+    public boolean takesForkCode() {
+        return forkLogin.isPresent();
+    }
+
+    /** This cluster as code from forks reaches it. */
+    public Optional<ClusterSettings> forForks() {
+        return forkLogin.map(login ->
+                new ClusterSettings(name, type, labels, login.ssh(), login.root(), slurm, slots, allow, forkLogin));
+    }
+
+    public static String whyNoForkCode(String cluster) {
+        return "cluster " + cluster + " takes no code from forks: it has neither fork-login nor forks-share-account";
+    }
+
+    /**
+     * The job's options over this cluster's defaults.
+     *
+     * @throws IllegalArgumentException naming the setting, if the job asks for more than the cluster allows
+     */
+    public SlurmOptions confine(SlurmOptions job, Duration timeLimit) {
+        try {
+            allow.checkTime(timeLimit);
+            return allow.confine(job.over(slurm), slurm);
+        } catch (Allowance.Exceeded e) {
+            throw new IllegalArgumentException("clusters." + name + ".allow." + e.getMessage(), e);
+        }
     }
 }

@@ -1,5 +1,8 @@
 package dev.sluice.provisioner.source;
 
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptId;
@@ -75,11 +78,7 @@ class CompactionTest {
         AttemptSpec spec = new AttemptSpec(
                 new Repository(repository.name(), repository.installation()),
                 new AttemptSpec.Source(repository.gitUrl(), new Sha(commit), new Sha(commit)),
-                "alpha",
-                SlurmOptions.NONE,
-                Duration.ofHours(1),
-                Map.of(),
-                List.of());
+                Trust.BRANCH, "alpha", SlurmOptions.NONE, Work.of(List.of()));
         try (Source source = sources.open(spec)) {
             disk.checkOut(attempt, source);
         }

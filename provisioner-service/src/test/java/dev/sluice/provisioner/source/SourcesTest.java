@@ -1,5 +1,8 @@
 package dev.sluice.provisioner.source;
 
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
+
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.events.AttemptSpec;
@@ -26,11 +29,7 @@ class SourcesTest {
         AttemptSpec spec = new AttemptSpec(
                 new Repository("local/checkout", null),
                 new AttemptSpec.Source(checkout.toUri(), sha, sha),
-                "local",
-                SlurmOptions.NONE,
-                Duration.ofHours(1),
-                Map.of(),
-                List.of());
+                Trust.BRANCH, "local", SlurmOptions.NONE, Work.of(List.of()));
 
         assertThatThrownBy(() -> sources.open(spec))
                 .isInstanceOf(Obstacle.class)

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.Event;
 import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
@@ -191,7 +191,7 @@ public class Attempt {
         if (!awaitsVerdict()) {
             return List.of();
         }
-        List<Step> steps = job().spec().steps();
+        List<Step> steps = job().spec().work().steps();
         List<Event> events = new ArrayList<>();
         sighting.start().ifPresent(start -> events.addAll(progress(start, sighting.stepsStarted(), steps, now)));
         Evidence evidence = new Evidence(
@@ -235,7 +235,7 @@ public class Attempt {
     private Event finish(Verdict verdict, Instant now) {
         phase = Phase.JUDGED;
         cancelRequested |= relaunched;
-        return new AttemptFinished(id(), verdict.state(), verdict.reason(), verdict.retryable(), now);
+        return AttemptFinished.of(id(), verdict.state(), verdict.reason(), verdict.retryable(), now);
     }
 
     /** Kafka has the chunk. */

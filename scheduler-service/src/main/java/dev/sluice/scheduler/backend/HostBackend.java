@@ -48,7 +48,7 @@ final class HostBackend implements Backend {
     @Override
     public Launch launch(Job job, boolean again) {
         // To timeout, zero means no limit.
-        String seconds = String.valueOf(Math.max(1, job.spec().timeLimit().toSeconds()));
+        String seconds = String.valueOf(Math.max(1, job.spec().work().timeLimit().toSeconds()));
         return launcher.launch(
                 job,
                 again,

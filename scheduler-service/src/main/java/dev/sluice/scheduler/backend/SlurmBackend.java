@@ -51,7 +51,7 @@ final class SlurmBackend implements Backend {
     public Launch launch(Job job, boolean again) {
         List<String> options = new ArrayList<>(job.spec().slurm().arguments());
         options.add("--job-name=" + job.name());
-        options.add("--time=" + SlurmTime.format(job.spec().timeLimit()));
+        options.add("--time=" + SlurmTime.format(job.spec().work().timeLimit()));
         return launcher.launch(
                 job, again, options, reply -> SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr()));
     }

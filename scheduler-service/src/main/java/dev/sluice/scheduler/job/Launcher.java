@@ -56,15 +56,14 @@ public final class Launcher {
         addCounted(arguments, words);
         arguments.add(job.workspace());
         addCounted(arguments, variables(job));
-        arguments.add(String.valueOf(job.spec().steps().size()));
-        job.spec()
-                .steps()
+        arguments.add(String.valueOf(job.spec().work().steps().size()));
+        job.spec().work().steps()
                 .forEach(step -> arguments.addAll(List.of(step.name().replaceAll("\\p{Cntrl}", " "), step.run())));
         return arguments;
     }
 
     private List<String> variables(Job job) {
-        Map<String, String> variables = new TreeMap<>(job.spec().env());
+        Map<String, String> variables = new TreeMap<>(job.spec().work().env());
         variables.put("SLUICE_WORKSPACE", job.workspace());
         variables.put("SLUICE_CONTROL", job.control());
         variables.put("SLUICE_SCRATCH", folders.scratch(job.attempt()));

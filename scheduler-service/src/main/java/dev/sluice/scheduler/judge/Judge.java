@@ -1,6 +1,6 @@
 package dev.sluice.scheduler.judge;
 
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
 import java.time.Duration;
 import java.util.List;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
 import dev.sluice.events.LogChunk;
@@ -40,7 +40,7 @@ class AttemptTest {
     private static final AttemptId ID = new AttemptId(new RunId("000000000001"), 0, 1);
     private static final Instant NOW = Instant.EPOCH;
     private static final AttemptSpec SPEC = Specs.of(
-            "beta", SlurmOptions.NONE, Duration.ofHours(1), Map.of(), List.of(new Step("Unit", StepKind.TEST, "true")));
+            "beta", SlurmOptions.NONE, Duration.ofHours(1), Map.of(), List.of(Step.of("Unit", StepKind.TEST, "true")));
     private static final JobEnd DIED = new JobEnd(JobEnd.Cause.DIED, "");
     private static final Sighting NOTHING = new Sighting(false, Optional.empty(), 0, Optional.empty());
     private static final Sighting PASSED = new Sighting(
@@ -99,7 +99,7 @@ class AttemptTest {
         attempt.gone(DIED, NOW);
         assertThat(attempt.observe(NOTHING, false, NOW)).isEmpty();
         assertThat(attempt.observe(PASSED, true, NOW))
-                .contains(new AttemptFinished(ID, CellState.PASSED, null, false, NOW));
+                .contains(AttemptFinished.of(ID, CellState.PASSED, null, false, NOW));
     }
 
     @Test

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.cluster.Cluster;
 import dev.sluice.cluster.HelperScript;
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.RunId;
 import dev.sluice.events.StepKind;
 import dev.sluice.scheduler.Processes;
@@ -166,7 +166,7 @@ class JobScriptTest {
 
     private Launch stage(Map<String, String> env, String... scripts) {
         List<Step> steps = Arrays.stream(scripts)
-                .map(script -> new Step("A\nstep", StepKind.TEST, script))
+                .map(script -> Step.of("A\nstep", StepKind.TEST, script))
                 .toList();
         Job job = new Job(
                 ID, "name", Specs.of("local", SlurmOptions.NONE, PATIENCE, env, steps), home.toString(), "/control");

@@ -5,7 +5,7 @@ import static dev.sluice.events.StepKind.SETUP;
 import static dev.sluice.events.StepKind.TEST;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.sluice.events.AttemptSpec.Step;
+import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
 import dev.sluice.scheduler.judge.JobEnd.Cause;
 import java.time.Duration;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JudgeTest {
     private static final List<Step> STEPS =
-            List.of(new Step("Probe", SETUP, ""), new Step("Compile", BUILD, ""), new Step("Unit", TEST, ""));
+            List.of(Step.of("Probe", SETUP, ""), Step.of("Compile", BUILD, ""), Step.of("Unit", TEST, ""));
     private static final String PASS = "step 0 0\nstep 1 0\nstep 2 0\nend\n";
 
     @ParameterizedTest(name = "{0}")

@@ -1,0 +1,37 @@
+package dev.sluice.events;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a cell does in its allocation, as literals.
+ *
+ * @param cleanupTimeout how long the always steps have, together, after a cancel or at the time limit
+ * @param env every variable that admission knows; the scheduler adds those that name places on the cluster
+ * @param retryOnOutput texts that, in the log of a failure, show that the cluster was at fault
+ */
+public record Work(
+        Duration timeLimit,
+        @Nullable Duration queueTimeout,
+        Duration cleanupTimeout,
+        Map<String, String> env,
+        List<Step> steps,
+        List<String> retryOnOutput) {
+
+    public static final Duration DEFAULT_TIME_LIMIT = Duration.ofHours(1);
+    public static final Duration DEFAULT_CLEANUP_TIMEOUT = Duration.ofMinutes(2);
+
+    public static Work of(List<Step> steps) {
+        return new Work(DEFAULT_TIME_LIMIT, null, DEFAULT_CLEANUP_TIMEOUT, Map.of(), steps, List.of());
+    }
+
+    /** The added variables win. */
+    public Work withEnv(Map<String, String> more) {
+        Map<String, String> all = new LinkedHashMap<>(env);
+        all.putAll(more);
+        return new Work(timeLimit, queueTimeout, cleanupTimeout, all, steps, retryOnOutput);
+    }
+}

@@ -149,10 +149,11 @@ class ReporterTest {
                             3,
                             RunState.RUNNING,
                             null,
+                            null,
                             List.of(),
-                            List.of(new CellStatus(0, "test", "test", CellState.FAILED, "exit\0 1", 2, "ruby")),
+                            List.of(new CellStatus(0, "test", "test", CellState.FAILED, "exit\0 1", 2, "ruby", true)),
                             NOON),
-                    new RunChanged(run, 4, RunState.FAILED, null, List.of(), List.of(), NOON),
+                    new RunChanged(run, 4, RunState.FAILED, null, null, List.of(), List.of(), NOON),
                     AttemptFinished.of(first, CellState.INFRA_ERROR, "node failed", true, NOON),
                     new AttemptQueued(second, "ruby", "9", NOON),
                     new AttemptStarted(second, "a3", NOON),
@@ -198,10 +199,10 @@ class ReporterTest {
     @Test
     void annotationsThatComeLaterAreAddedOnce() {
         RunInfo run = run(List.of());
-        settle(new RunChanged(run, 1, RunState.WAITING, null, List.of(), List.of(), NOON));
+        settle(new RunChanged(run, 1, RunState.WAITING, null, null, List.of(), List.of(), NOON));
         github.failNext(hosted, UPDATE_CHECK, new Fault.ServerError());
         settle(broken(run, 2));
-        settle(new RunChanged(run, 3, RunState.FAILED, "a later word", FAULTS, List.of(), NOON));
+        settle(new RunChanged(run, 3, RunState.FAILED, "a later word", null, FAULTS, List.of(), NOON));
 
         assertThat(hosted.checks(pr.head()).get(0).summary()).contains("a later word");
         assertThat(hosted.checks(pr.head()).get(0).annotations()).hasSize(1);
@@ -378,13 +379,14 @@ class ReporterTest {
                 version,
                 state,
                 null,
+                null,
                 List.of(),
-                List.of(new CellStatus(0, "test", "test", cell, null, 1, "ruby")),
+                List.of(new CellStatus(0, "test", "test", cell, null, 1, "ruby", true)),
                 NOON);
     }
 
     private static RunChanged broken(RunInfo run, long version) {
-        return new RunChanged(run, version, RunState.FAILED, null, FAULTS, List.of(), NOON);
+        return new RunChanged(run, version, RunState.FAILED, null, null, FAULTS, List.of(), NOON);
     }
 
     /** Publishes the change, and waits until it is stored and GitHub has been told all there is to tell. */

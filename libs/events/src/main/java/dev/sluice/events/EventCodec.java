@@ -20,6 +20,8 @@ import java.util.stream.Collectors;
 public final class EventCodec {
     static final Map<String, Class<? extends Event>> CLASSES = Map.ofEntries(
             Map.entry("dev.sluice.run.changed", RunChanged.class),
+            Map.entry("dev.sluice.run.replied", RunEvent.Replied.class),
+            Map.entry("dev.sluice.run.request-answered", RunEvent.RequestAnswered.class),
             Map.entry("dev.sluice.attempt.requested", AttemptRequested.class),
             Map.entry("dev.sluice.attempt.cancel-requested", CancelRequested.class),
             Map.entry("dev.sluice.workspace.preparing", WorkspacePreparing.class),

@@ -16,6 +16,7 @@ public sealed interface RunEvent extends Event {
      * the version that ends the run comes after, or with, every cell's verdict.
      *
      * @param reason one or more lines of plain text, for a state that the cells do not explain
+     * @param approvalRole set, with the state WAITING, while the run awaits approval by someone with this role
      * @param faults what is wrong with the pipeline file, when that is why the run failed
      */
     record RunChanged(
@@ -23,6 +24,7 @@ public sealed interface RunEvent extends Event {
             long version,
             RunState state,
             @Nullable String reason,
+            @Nullable String approvalRole,
             List<FileFault> faults,
             List<CellStatus> cells,
             Instant at)
@@ -40,6 +42,7 @@ public sealed interface RunEvent extends Event {
      * @param index the cell's place in the run, from 0
      * @param attempts how many have been requested
      * @param cluster where the newest attempt went
+     * @param blocks whether its verdict counts against the run; false for a failure that the gate forgives
      */
     record CellStatus(
             int index,
@@ -48,7 +51,29 @@ public sealed interface RunEvent extends Event {
             CellState state,
             @Nullable String reason,
             int attempts,
-            @Nullable String cluster) {}
+            @Nullable String cluster,
+            boolean blocks) {}
 
     record FileFault(String file, int line, int column, String message) {}
+
+    /** Plain text for a pull request, which is posted once for each id. */
+    record Replied(String id, Repository repository, int pr, String text) implements RunEvent {
+        @Override
+        public String key() {
+            return repository.name() + "#" + pr;
+        }
+    }
+
+    /**
+     * What became of a request on sluice.requests: its run, or why it was refused.
+     *
+     * @param request the id of the request's CloudEvent
+     */
+    record RequestAnswered(
+            String request, @Nullable RunId run, @Nullable String refusal) implements RunEvent {
+        @Override
+        public String key() {
+            return run == null ? request : run.value();
+        }
+    }
 }

@@ -5,6 +5,10 @@ import java.util.Locale;
 
 public enum Trigger implements Word {
     PULL_REQUEST,
+    COMMENT,
+    PUSH,
+    MERGE_GROUP,
+    SCHEDULE,
     MANUAL;
 
     /** With underscores, as GitHub spells its events. */

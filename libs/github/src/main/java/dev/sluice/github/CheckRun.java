@@ -30,7 +30,8 @@ public record CheckRun(long id, @Nullable String externalId, Received output) {
             @Nullable Conclusion conclusion,
             @Nullable Instant startedAt,
             @Nullable Instant completedAt,
-            Output output) {
+            Output output,
+            List<Action> actions) {
         public Content {
             startedAt = startedAt == null ? null : startedAt.truncatedTo(ChronoUnit.SECONDS);
             completedAt = completedAt == null ? null : completedAt.truncatedTo(ChronoUnit.SECONDS);
@@ -38,12 +39,15 @@ public record CheckRun(long id, @Nullable String externalId, Received output) {
 
         public Content withAnnotations(List<Annotation> annotations) {
             Output changed = new Output(output.title(), output.summary(), annotations);
-            return new Content(status, conclusion, startedAt, completedAt, changed);
+            return new Content(status, conclusion, startedAt, completedAt, changed, actions);
         }
     }
 
     /** @param annotations GitHub adds these to those that the check already has */
     public record Output(String title, String summary, List<Annotation> annotations) {}
+
+    /** A button, which GitHub shows once the check is completed. */
+    public record Action(String label, String description, String identifier) {}
 
     public record Annotation(String path, int startLine, int endLine, Level annotationLevel, String message) {}
 

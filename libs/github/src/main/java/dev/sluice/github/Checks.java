@@ -24,8 +24,7 @@ public final class Checks {
     public List<CheckRun> on(Sha commit) {
         return session.readPages(
                 "list checks",
-                page -> (api, target) ->
-                        api.checks(target, commit.value(), session.appId(), "all", Session.PAGE_SIZE, page),
+                page -> (api, target) -> api.checks(target, commit.value(), session.appId(), "all", Pages.SIZE, page),
                 GitHubApi.CheckRuns::checkRuns);
     }
 }

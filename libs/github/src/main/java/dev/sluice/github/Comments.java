@@ -30,7 +30,7 @@ public final class Comments {
         Comment.App self = new Comment.App(session.appId());
         List<Comment> comments = session.readPages(
                 "list the comments on #" + pullRequest,
-                page -> (api, target) -> api.comments(target, pullRequest, Session.PAGE_SIZE, page),
+                page -> (api, target) -> api.comments(target, pullRequest, Pages.SIZE, page),
                 Function.<List<Comment>>identity());
         return comments.stream()
                 .filter(comment -> self.equals(comment.performedViaGithubApp()))

@@ -23,6 +23,7 @@ import org.eclipse.microprofile.rest.client.annotation.ClientHeaderParam;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jboss.resteasy.reactive.RestResponse;
+import org.jspecify.annotations.Nullable;
 
 /** The REST calls, as GitHub defines them. Services use {@link GitHubApp}; this is public for Quarkus's sake. */
 @Path("/")
@@ -64,6 +65,44 @@ public interface GitHubApi {
     @GET
     @Path(REPOSITORY + "/compare/{range}")
     Comparison compare(@BeanParam Target target, @RestPath String range, @RestQuery("per_page") int size);
+
+    @GET
+    @Path(REPOSITORY + "/pulls/{number}/files")
+    RestResponse<List<ChangedFile>> files(
+            @BeanParam Target target, @RestPath int number, @RestQuery("per_page") int size, @RestQuery int page);
+
+    @GET
+    @Path(REPOSITORY + "/collaborators/{login}/permission")
+    Permission permission(@BeanParam Target target, @Encoded @RestPath String login);
+
+    @GET
+    @Path(REPOSITORY + "/branches")
+    RestResponse<List<Named>> branches(@BeanParam Target target, @RestQuery("per_page") int size, @RestQuery int page);
+
+    @GET
+    @Path(REPOSITORY + "/tags")
+    RestResponse<List<Named>> tags(@BeanParam Target target, @RestQuery("per_page") int size, @RestQuery int page);
+
+    @GET
+    @Path("app/installations")
+    RestResponse<List<Installation>> installations(
+            @HeaderParam("Authorization") String jwt, @RestQuery("per_page") int size, @RestQuery int page);
+
+    @GET
+    @Path("installation/repositories")
+    RestResponse<Installed> installed(
+            @HeaderParam("Authorization") String token, @RestQuery("per_page") int size, @RestQuery int page);
+
+    @GET
+    @Path("app/hook/deliveries")
+    RestResponse<List<HookDelivery>> deliveries(
+            @HeaderParam("Authorization") String jwt,
+            @RestQuery("per_page") int size,
+            @RestQuery @Nullable String cursor);
+
+    @GET
+    @Path("app/hook/deliveries/{id}")
+    Delivered delivery(@HeaderParam("Authorization") String jwt, @RestPath long id);
 
     /** An array for a folder, and an object for anything else. */
     @GET
@@ -121,7 +160,8 @@ public interface GitHubApi {
 
     record Identified(long id) {}
 
-    record TokenRequest(List<String> repositories, Map<String, String> permissions) {}
+    /** @param repositories absent for all of the installation's */
+    record TokenRequest(@Nullable List<String> repositories, Map<String, String> permissions) {}
 
     record Token(String token, Instant expiresAt) {}
 
@@ -129,7 +169,23 @@ public interface GitHubApi {
 
     record GitObject(String type, Sha sha) {}
 
-    record Comparison(int aheadBy) {}
+    record Comparison(int aheadBy, int behindBy, @Nullable List<ChangedFile> files) {}
+
+    record ChangedFile(String filename, @Nullable String previousFilename) {}
+
+    record Named(String name, Tip commit) {}
+
+    record Tip(Sha sha) {}
+
+    record Installation(long id, @Nullable Instant suspendedAt) {}
+
+    record Installed(List<FullName> repositories) {}
+
+    record FullName(String fullName) {}
+
+    record Delivered(String event, DeliveredRequest request) {}
+
+    record DeliveredRequest(JsonNode payload) {}
 
     record CheckRuns(List<CheckRun> checkRuns) {}
 

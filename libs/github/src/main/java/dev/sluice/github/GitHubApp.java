@@ -1,5 +1,6 @@
 package dev.sluice.github;
 
+import dev.sluice.events.Json;
 import dev.sluice.events.Repository;
 import dev.sluice.github.GitHubFailure.NotFound;
 import dev.sluice.github.GitHubFailure.Refused;
@@ -8,7 +9,9 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
+import org.jboss.resteasy.reactive.RestResponse;
 
 /**
  * The way to GitHub. Every call blocks, is made once, and fails with a {@link GitHubFailure}; nothing here sleeps. With
@@ -42,6 +45,33 @@ public class GitHubApp {
         } catch (NotFound e) {
             return Optional.empty();
         }
+    }
+
+    /** Of every installation that is not suspended. */
+    public List<Repository> installedRepositories() {
+        return new Installations(connection()).repositories();
+    }
+
+    /**
+     * A page of the App's webhook deliveries, newest first, whether they arrived or not.
+     *
+     * @param cursor empty for the first page, and then the {@code next} of the page before
+     */
+    public HookDelivery.Page deliveries(Optional<String> cursor) {
+        Connection github = connection();
+        RestResponse<List<HookDelivery>> page = github.asApp(
+                "list the App's deliveries",
+                jwt -> github.api.deliveries("Bearer " + jwt, Pages.SIZE, cursor.orElse(null)));
+        return new HookDelivery.Page(page.getEntity(), Pages.nextCursor(page));
+    }
+
+    /** @param delivery a {@link HookDelivery#id} */
+    public HookDelivery.Payload payloadOf(long delivery) {
+        Connection github = connection();
+        GitHubApi.Delivered found =
+                github.asApp("read delivery " + delivery, jwt -> github.api.delivery("Bearer " + jwt, delivery));
+        return new HookDelivery.Payload(
+                found.event(), Json.write(found.request().payload()));
     }
 
     public RepositoryReader reader(Repository repository) {

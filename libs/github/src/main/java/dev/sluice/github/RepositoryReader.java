@@ -12,10 +12,19 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.jboss.resteasy.reactive.RestResponse;
 
 /** Reads one repository, with a token that can do nothing else. */
 public final class RepositoryReader {
     private static final int MAX_NESTED_TAGS = 8;
+    /** GitHub cuts a comparison's files here, and does not say when it has. */
+    private static final int MAX_COMPARED_FILES = 300;
+
+    private static final int MAX_PULL_REQUEST_FILES = 3_000;
+    private static final int MAX_REF_PAGES = 5;
 
     private final Session session;
 
@@ -45,9 +54,57 @@ public final class RepositoryReader {
     /** Whether the commit is the tip or one of its ancestors. */
     public boolean reaches(Sha tip, Sha commit) {
         return tip.equals(commit)
-                || session.find("compare two commits", (api, target) -> api.compare(target, tip + "..." + commit, 1))
+                || compare(tip, commit)
                         .filter(comparison -> comparison.aheadBy() == 0)
                         .isPresent();
+    }
+
+    /** What the head has changed since its merge base with the base. Empty if GitHub lacks one, or they share no past. */
+    public Optional<ChangedFiles> changedBetween(Sha base, Sha head) {
+        try {
+            return compare(base, head).map(comparison -> {
+                List<GitHubApi.ChangedFile> files = comparison.files();
+                return files == null
+                        ? ChangedFiles.UNKNOWN
+                        : ChangedFiles.of(files, files.size() < MAX_COMPARED_FILES, comparison.behindBy() == 0);
+            });
+        } catch (Refused refused) {
+            return Optional.of(unknownIfTooLarge(refused));
+        }
+    }
+
+    /** GitHub lists the files of the head as it is now, which may have moved since the pull request was read. */
+    public ChangedFiles changedIn(PullRequest pull) {
+        Integer expected = pull.changedFiles();
+        if (expected == null || expected > MAX_PULL_REQUEST_FILES) {
+            return ChangedFiles.UNKNOWN;
+        }
+        try {
+            List<GitHubApi.ChangedFile> files = session.readPages(
+                    "list the files of #" + pull.number(),
+                    page -> (api, target) -> api.files(target, pull.number(), Pages.SIZE, page),
+                    Function.<List<GitHubApi.ChangedFile>>identity());
+            return ChangedFiles.of(files, files.size() == expected, false);
+        } catch (Refused refused) {
+            return unknownIfTooLarge(refused);
+        }
+    }
+
+    /** A login that is no user has none. Any other failure throws, so that it cannot be taken for an answer. */
+    public Permission permissionOf(String login) {
+        return encode(login)
+                .filter(encoded -> !encoded.contains("/"))
+                .flatMap(encoded ->
+                        session.find("look up the role of " + login, (api, target) -> api.permission(target, encoded)))
+                .orElse(Permission.NONE);
+    }
+
+    /** The first 500 branches, then the first 500 tags. */
+    public List<Ref> branchesAndTags() {
+        return Stream.concat(
+                        refs("refs/heads/", page -> (api, target) -> api.branches(target, Pages.SIZE, page)),
+                        refs("refs/tags/", page -> (api, target) -> api.tags(target, Pages.SIZE, page)))
+                .toList();
     }
 
     /** A folder's entries, of which GitHub lists at most 1,000. Empty if the commit has no such folder. */
@@ -67,6 +124,25 @@ public final class RepositoryReader {
             throw new Refused(path + " is larger than 1 MB", 413);
         }
         return Base64.getMimeDecoder().decode(file.path("content").asText());
+    }
+
+    private Optional<GitHubApi.Comparison> compare(Sha base, Sha head) {
+        return session.find("compare two commits", (api, target) -> api.compare(target, base + "..." + head, 1));
+    }
+
+    /** GitHub answers 422 when a diff takes it too long. */
+    private static ChangedFiles unknownIfTooLarge(Refused refused) {
+        if (refused.status() != 422) {
+            throw refused;
+        }
+        return ChangedFiles.UNKNOWN;
+    }
+
+    private Stream<Ref> refs(
+            String prefix, IntFunction<Session.Call<RestResponse<List<GitHubApi.Named>>>> pageNumbered) {
+        return Pages.first(MAX_REF_PAGES, number -> session.read("list " + prefix, pageNumbered.apply(number))).stream()
+                .flatMap(page -> page.getEntity().stream())
+                .map(named -> new Ref(prefix + named.name(), named.commit().sha()));
     }
 
     private Optional<JsonNode> contents(String path, Sha commit) {

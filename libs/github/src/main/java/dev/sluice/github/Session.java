@@ -4,7 +4,6 @@ import dev.sluice.github.GitHubFailure.NotFound;
 import dev.sluice.github.GitHubFailure.Refused;
 import dev.sluice.github.GitHubFailure.TryLater;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -13,8 +12,6 @@ import org.jboss.resteasy.reactive.RestResponse;
 
 /** Calls about one repository, with an installation token. */
 final class Session {
-    static final int PAGE_SIZE = 100;
-    private static final int MAX_PAGES = 100;
 
     private final Connection connection;
     private final Connection.Grant grant;
@@ -55,16 +52,7 @@ final class Session {
     }
 
     <P, T> List<T> readPages(String what, IntFunction<Call<RestResponse<P>>> pageNumbered, Function<P, List<T>> items) {
-        List<T> all = new ArrayList<>();
-        for (int number = 1; number <= MAX_PAGES; number++) {
-            RestResponse<P> page = read(what, pageNumbered.apply(number));
-            all.addAll(items.apply(page.getEntity()));
-            String links = page.getHeaderString("Link");
-            if (links == null || !links.contains("rel=\"next\"")) {
-                return all;
-            }
-        }
-        throw new Refused("GitHub had more than " + MAX_PAGES + " pages when asked to " + what, 200);
+        return Pages.all(what, number -> read(what, pageNumbered.apply(number)), items);
     }
 
     private <T> T withToken(String what, Call<T> call, Function<Refused, T> ifTokenIsRejected) {

@@ -55,7 +55,8 @@ record JobReport(Run run, RunInfo.Job job, List<RunView.Cell> cells, Standing st
                         : times(RunView.Attempt::finishedAt)
                                 .max(Comparator.naturalOrder())
                                 .orElse(null),
-                new CheckRun.Output(title, summary.toString(), List.of()));
+                new CheckRun.Output(title, summary.toString(), List.of()),
+                List.of());
         return new CheckRun.Creation(
                 info.check() + " / " + job.key(), info.sha(), info.id() + "/" + job.key(), content);
     }

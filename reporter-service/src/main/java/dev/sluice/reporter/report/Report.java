@@ -48,7 +48,7 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
                         .map(Report::annotation)
                         .toList());
         var content = new CheckRun.Content(
-                standing.status(), standing.conclusion, info.createdAt(), run.finishedAt(), output);
+                standing.status(), standing.conclusion, info.createdAt(), run.finishedAt(), output, List.of());
         return new CheckRun.Creation(info.check(), info.sha(), info.id().value(), content);
     }
 

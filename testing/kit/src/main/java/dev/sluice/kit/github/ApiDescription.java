@@ -15,10 +15,15 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 
 /** GitHub's OpenAPI description, to hold the stand-in to. It is not part of the checkout, so it may be absent. */
 final class ApiDescription {
     private static final String JSON_SCHEMA = "/content/application~1json/schema";
+
+    /** The description at hand lacks these, so nothing checks the stand-in's answers to them. */
+    private static final Set<String> UNCHECKED =
+            Set.of("GET /repos/{owner}/{repo}/branches", "GET /repos/{owner}/{repo}/tags");
 
     private final JsonNode document;
     private final SchemaRegistry registry = SchemaRegistry.withDialect(Dialects.getOpenApi30());
@@ -43,7 +48,7 @@ final class ApiDescription {
 
     /** The description lists few of the errors that GitHub gives, so an error is checked only where it is listed. */
     List<String> faultsOf(Call call) {
-        if (call.response().isEmpty() || call.route().contains(".git/")) {
+        if (call.response().isEmpty() || call.route().contains(".git/") || UNCHECKED.contains(call.route())) {
             return List.of();
         }
         String[] route = call.route().split(" ", 2);

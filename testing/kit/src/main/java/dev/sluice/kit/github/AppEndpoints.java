@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The calls that the App makes with its JWT. */
+/** The App's installations and their tokens. */
 record AppEndpoints(Site site) {
     List<Route> routes() {
         return List.of(
                 Route.rest("GET /repos/{owner}/{repo}/installation", this::installation),
+                Route.rest("GET /app/installations", this::installations),
+                Route.rest("GET /installation/repositories", this::installed),
                 Route.rest("POST /app/installations/{installation_id}/access_tokens", this::createToken));
     }
 
@@ -20,6 +22,29 @@ record AppEndpoints(Site site) {
         site.app.verifyJwt(request.bearer());
         HostedRepository repository = site.named(request);
         return Reply.json(200, site.shapes.installation(repository.installation(), repository.owner()));
+    }
+
+    private Reply installations(Request request) {
+        site.app.verifyJwt(request.bearer());
+        return Reply.page(
+                request,
+                site.owners(),
+                page -> Shapes.array(
+                        page.stream().map(owner -> site.shapes.installation(site.installationOf(owner), owner))));
+    }
+
+    private Reply installed(Request request) {
+        List<HostedRepository> all = site.app.grantOf(request.bearer()).repositories();
+        return Reply.page(
+                request,
+                all,
+                page -> Shapes.object()
+                        .put("total_count", all.size())
+                        .set(
+                                "repositories",
+                                Shapes.array(page.stream()
+                                        .map(repository ->
+                                                site.shapes.repository(repository.id(), repository.name())))));
     }
 
     private Reply createToken(Request request) {

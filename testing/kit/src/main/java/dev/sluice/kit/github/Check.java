@@ -20,8 +20,15 @@ public record Check(
         String title,
         String summary,
         List<Annotation> annotations,
+        List<Action> actions,
         Instant writtenAt) {
     public record Annotation(String path, int line, String level, String message) {}
+
+    public record Action(String label, String identifier) {}
+
+    public List<String> buttons() {
+        return actions.stream().map(Action::label).toList();
+    }
 
     public boolean isCompleted() {
         return status.equals("completed");

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -32,7 +33,8 @@ record CheckEndpoints(Site site) {
         String sha = sent.path("head_sha").asText();
         ApiError.require(!sent.path("name").asText().isEmpty(), "name is missing");
         ApiError.require(repository.git.isCommit(sha), "No commit found for SHA: " + sha);
-        var blank = new Check(site.nextId(), "", sha, "", "queued", null, null, "", "", List.of(), request.arrivedAt);
+        var blank = new Check(
+                site.nextId(), "", sha, "", "queued", null, null, "", "", List.of(), List.of(), request.arrivedAt);
         return Reply.json(
                 201, site.shapes.check(repository.checks.put(blank.id(), apply(blank, sent, request.arrivedAt))));
     }
@@ -85,6 +87,12 @@ record CheckEndpoints(Site site) {
                                 old.annotations().stream(),
                                 output.path("annotations").valueStream().map(CheckEndpoints::annotation))
                         .toList(),
+                sent.has("actions")
+                        ? sent.path("actions")
+                                .valueStream()
+                                .map(CheckEndpoints::action)
+                                .toList()
+                        : old.actions(),
                 at);
     }
 
@@ -123,6 +131,15 @@ record CheckEndpoints(Site site) {
         ApiError.require(Set.of("notice", "warning", "failure").contains(annotation.level()), "annotation_level");
         ApiError.require(!annotation.message().isEmpty() && fits(sent.path("message")), "an annotation's message");
         return annotation;
+    }
+
+    private static Check.Action action(JsonNode sent) {
+        Map.of("label", 20, "description", 40, "identifier", 20).forEach((field, limit) -> {
+            int length = sent.path(field).asText().length();
+            ApiError.require(length > 0 && length <= limit, "an action's " + field);
+        });
+        return new Check.Action(
+                sent.path("label").asText(), sent.path("identifier").asText());
     }
 
     static boolean fits(JsonNode text) {

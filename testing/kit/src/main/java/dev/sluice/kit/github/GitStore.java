@@ -9,6 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import org.eclipse.jgit.diff.DiffEntry;
+import org.eclipse.jgit.diff.RenameDetector;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.dircache.DirCacheBuilder;
 import org.eclipse.jgit.dircache.DirCacheEditor;
@@ -39,6 +42,9 @@ final class GitStore implements AutoCloseable {
 
     record Tag(String name, String commit) {}
 
+    /** @param status as GitHub spells it */
+    record Change(String path, Optional<String> renamedFrom, String status) {}
+
     private interface Work<T> {
         T with(RevWalk walk) throws IOException;
     }
@@ -56,7 +62,7 @@ final class GitStore implements AutoCloseable {
         }
     }
 
-    String commit(Optional<String> parent, Map<String, String> files, String message) {
+    String commit(Optional<String> parent, Map<String, String> files, Set<String> removed, String message) {
         return walking(walk -> {
             try (ObjectInserter objects = git.newObjectInserter()) {
                 DirCache index = DirCache.newInCore();
@@ -69,6 +75,7 @@ final class GitStore implements AutoCloseable {
                     commit.setParentId(previous);
                 }
                 DirCacheEditor editor = index.editor();
+                removed.forEach(path -> editor.add(new DirCacheEditor.DeletePath(path)));
                 for (Map.Entry<String, String> file : files.entrySet()) {
                     ObjectId blob =
                             objects.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8));
@@ -107,6 +114,39 @@ final class GitStore implements AutoCloseable {
         }
     }
 
+    void delete(String ref) {
+        RefUpdate.Result result = walking(walk -> {
+            RefUpdate update = git.updateRef(ref);
+            update.setForceUpdate(true);
+            return update.delete();
+        });
+        if (target(ref).isPresent()) {
+            throw new IllegalArgumentException("cannot delete " + ref + ": " + result);
+        }
+    }
+
+    /** Without the prefix. */
+    List<String> refsBelow(String prefix) {
+        return walking(walk -> git.getRefDatabase().getRefsByPrefix(prefix).stream()
+                .map(ref -> ref.getName().substring(prefix.length()))
+                .toList());
+    }
+
+    /** What the head has changed since its merge base with the base. */
+    List<Change> changes(String base, String head) {
+        String since = mergeBase(base, head);
+        return walking(walk -> {
+            try (TreeWalk trees = new TreeWalk(git)) {
+                trees.setRecursive(true);
+                trees.addTree(parse(walk, since).getTree());
+                trees.addTree(parse(walk, head).getTree());
+                RenameDetector renames = new RenameDetector(git);
+                renames.addAll(DiffEntry.scan(trees));
+                return renames.compute().stream().map(GitStore::change).toList();
+            }
+        });
+    }
+
     Optional<String> target(String ref) {
         return walking(walk -> Optional.ofNullable(Repository.isValidRefName(ref) ? git.exactRef(ref) : null)
                 .map(found -> found.getObjectId().name()));
@@ -122,7 +162,12 @@ final class GitStore implements AutoCloseable {
                 .filter(this::isCommit)
                 .or(() -> target("refs/heads/" + name))
                 .or(() -> target("refs/tags/" + name))
-                .map(sha -> walking(walk -> parse(walk, sha).name()));
+                .map(this::peel);
+    }
+
+    /** The commit that an object is, or that it tags. */
+    String peel(String sha) {
+        return walking(walk -> parse(walk, sha).name());
     }
 
     Optional<Tag> tag(String sha) {
@@ -200,6 +245,15 @@ final class GitStore implements AutoCloseable {
                 at.isSubtree(),
                 id.name(),
                 at.isSubtree() ? 0 : git.open(id).getSize());
+    }
+
+    private static Change change(DiffEntry entry) {
+        return switch (entry.getChangeType()) {
+            case ADD, COPY -> new Change(entry.getNewPath(), Optional.empty(), "added");
+            case MODIFY -> new Change(entry.getNewPath(), Optional.empty(), "modified");
+            case DELETE -> new Change(entry.getOldPath(), Optional.empty(), "removed");
+            case RENAME -> new Change(entry.getNewPath(), Optional.of(entry.getOldPath()), "renamed");
+        };
     }
 
     private static DirCacheEditor.PathEdit put(String path, ObjectId blob, boolean executable) {

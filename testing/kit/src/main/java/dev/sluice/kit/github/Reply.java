@@ -19,16 +19,17 @@ record Reply(int status, Map<String, String> headers, byte[] body) {
 
     /** The page that the request asks for, with a link to the next. */
     static <T> Reply page(Request request, List<T> all, Function<List<T>, JsonNode> document) {
-        int size =
-                Math.min(100, request.query("per_page").map(Integer::parseInt).orElse(30));
+        int size = request.pageSize();
         int page = request.query("page").map(Integer::parseInt).orElse(1);
         Reply reply = json(
                 200,
                 document.apply(
                         all.stream().skip((long) (page - 1) * size).limit(size).toList()));
-        return page * size < all.size()
-                ? reply.with("Link", "<" + request.urlOfPage(page + 1) + ">; rel=\"next\"")
-                : reply;
+        return page * size < all.size() ? reply.withNext(request.urlWith("page", page + 1)) : reply;
+    }
+
+    Reply withNext(String url) {
+        return with("Link", "<" + url + ">; rel=\"next\"");
     }
 
     Reply with(String header, String value) {

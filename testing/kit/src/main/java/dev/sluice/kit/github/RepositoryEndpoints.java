@@ -9,11 +9,17 @@ import java.util.stream.Stream;
 record RepositoryEndpoints(Site site) {
     private static final int MAX_INLINE_BYTES = 1024 * 1024;
     private static final int MAX_FOLDER_ENTRIES = 1000;
+    private static final int MAX_COMPARED_FILES = 300;
+    private static final int MAX_PULL_REQUEST_FILES = 3000;
 
     List<Route> routes() {
         return List.of(
                 Route.rest("GET /repos/{owner}/{repo}", this::repository),
                 Route.rest("GET /repos/{owner}/{repo}/pulls/{pull_number}", this::pullRequest),
+                Route.rest("GET /repos/{owner}/{repo}/pulls/{pull_number}/files", this::files),
+                Route.rest("GET /repos/{owner}/{repo}/collaborators/{username}/permission", this::permission),
+                Route.rest("GET /repos/{owner}/{repo}/branches", request -> refs(request, "refs/heads/")),
+                Route.rest("GET /repos/{owner}/{repo}/tags", request -> refs(request, "refs/tags/")),
                 Route.rest("GET /repos/{owner}/{repo}/git/ref/{ref}", this::ref),
                 Route.rest("GET /repos/{owner}/{repo}/git/tags/{tag_sha}", this::tag),
                 Route.rest("GET /repos/{owner}/{repo}/compare/{basehead}", this::compare),
@@ -29,6 +35,38 @@ record RepositoryEndpoints(Site site) {
         HostedRepository repository = site.open(request, "pull_requests", App.Level.READ);
         return Reply.json(
                 200, repository.pullRequest(request.number("pull_number")).json());
+    }
+
+    private Reply files(Request request) {
+        HostedRepository repository = site.open(request, "pull_requests", App.Level.READ);
+        List<GitStore.Change> changes = repository.pullRequest(request.number("pull_number")).changes().stream()
+                .limit(MAX_PULL_REQUEST_FILES)
+                .toList();
+        return Reply.page(request, changes, page -> Shapes.array(page.stream().map(site.shapes::change)));
+    }
+
+    private Reply permission(Request request) {
+        HostedRepository repository = site.open(request, "metadata", App.Level.READ);
+        String login = request.parameter("username");
+        if (login.equals("Copilot")) {
+            throw new ApiError(404, login + " is not a user");
+        }
+        HostedRepository.Role role = repository.roleOf(login);
+        ObjectNode json = Shapes.object().put("permission", role.permission()).put("role_name", role.name());
+        return Reply.json(200, json.set("user", site.shapes.user(login).put("role_name", role.name())));
+    }
+
+    private Reply refs(Request request, String prefix) {
+        GitStore git = git(request);
+        return Reply.page(
+                request,
+                git.refsBelow(prefix),
+                page -> Shapes.array(page.stream().map(name -> {
+                    ObjectNode json = Shapes.object().put("name", name);
+                    json.putObject("commit")
+                            .put("sha", git.target(prefix + name).map(git::peel).orElseThrow(ApiError::notFound));
+                    return json;
+                })));
     }
 
     private Reply ref(Request request) {
@@ -69,8 +107,14 @@ record RepositoryEndpoints(Site site) {
         String head = ends.get(1);
         return Reply.json(
                 200,
-                site.shapes.comparison(
-                        base, git.mergeBase(base, head), git.countAhead(head, base), git.countAhead(base, head)));
+                site.shapes
+                        .comparison(
+                                base, git.mergeBase(base, head), git.countAhead(head, base), git.countAhead(base, head))
+                        .set(
+                                "files",
+                                Shapes.array(git.changes(base, head).stream()
+                                        .limit(MAX_COMPARED_FILES)
+                                        .map(site.shapes::change))));
     }
 
     private Reply contents(Request request) {

@@ -44,6 +44,10 @@ final class Request {
                 .findFirst();
     }
 
+    int pageSize() {
+        return Math.min(100, query("per_page").map(Integer::parseInt).orElse(30));
+    }
+
     Optional<String> header(String name) {
         return Optional.ofNullable(exchange.getRequestHeaders().getFirst(name));
     }
@@ -67,8 +71,9 @@ final class Request {
         }
     }
 
-    String urlOfPage(int page) {
-        String query = Stream.concat(queryParts().filter(part -> !part.startsWith("page=")), Stream.of("page=" + page))
+    String urlWith(String name, Object value) {
+        String query = Stream.concat(
+                        queryParts().filter(part -> !part.startsWith(name + "=")), Stream.of(name + "=" + value))
                 .collect(joining("&"));
         return "http://" + header("Host").orElseThrow()
                 + exchange.getRequestURI().getRawPath() + "?" + query;

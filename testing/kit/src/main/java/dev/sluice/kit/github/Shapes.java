@@ -128,6 +128,16 @@ record Shapes(URI site) {
                 .put("total_commits", ahead);
     }
 
+    ObjectNode change(GitStore.Change change) {
+        ObjectNode json = linked("blob raw contents")
+                .put("filename", change.path())
+                .put("status", change.status())
+                .putNull("sha");
+        words("additions deletions changes").forEach(field -> json.put(field, 0));
+        change.renamedFrom().ifPresent(path -> json.put("previous_filename", path));
+        return json;
+    }
+
     ObjectNode entry(GitStore.Entry entry) {
         ObjectNode json = linked("git html download");
         json.putObject("_links").put("self", site.toString()).putNull("git").putNull("html");

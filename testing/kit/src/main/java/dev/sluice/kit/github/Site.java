@@ -39,6 +39,14 @@ final class Site implements AutoCloseable {
         repositories.put(repository.name().toLowerCase(Locale.ROOT), repository);
     }
 
+    List<String> owners() {
+        return repositories.values().stream()
+                .map(HostedRepository::owner)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
     List<HostedRepository> repositoriesOf(long installation) {
         return repositories.values().stream()
                 .filter(repository -> repository.installation() == installation)

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +34,15 @@ public final class StandInGitHub implements AutoCloseable {
     private final App app = new App();
     private final Site site = new Site(server.url(), app);
 
+    private final DeliveryEndpoints deliveries = new DeliveryEndpoints(site);
+
     private StandInGitHub(Path folder) throws IOException {
         this.folder = Files.createDirectories(folder).toAbsolutePath();
         writeSecret(privateKeyFile(), app.pkcs1Pem());
         writeSecret(webhookSecretFile(), app.webhookSecret + "\n");
         server.start(Stream.of(
                         new AppEndpoints(site).routes(),
+                        deliveries.routes(),
                         new RepositoryEndpoints(site).routes(),
                         new CheckEndpoints(site).routes(),
                         new CommentEndpoints(site).routes(),
@@ -95,6 +99,15 @@ public final class StandInGitHub implements AutoCloseable {
     /** Any body, correctly signed. */
     public Webhook webhook(String event, String body) {
         return site.webhook(event, body);
+    }
+
+    /** Enters it in the App's list of deliveries as one that has just failed. No other call adds to that list. */
+    public void lose(Webhook webhook) {
+        listDelivery(webhook, Instant.now(), 502);
+    }
+
+    public void listDelivery(Webhook webhook, Instant at, int statusCode) {
+        deliveries.add(webhook, at, statusCode);
     }
 
     /** Every request so far, in the order of their answers. */

@@ -36,11 +36,20 @@ final class WallClockCron {
 
     static WallClockCron parse(String cron) {
         try {
-            return new WallClockCron(ExecutionTime.forCron(PARSER.parse(cron)));
+            return new WallClockCron(ExecutionTime.forCron(PARSER.parse(withWeekFromSunday(cron))));
         } catch (RuntimeException e) {
             String reason = String.valueOf(e.getMessage()).replace("Failed to parse cron expression. ", "");
             throw new IllegalArgumentException(Scalars.quote(cron) + " is not a cron expression: " + reason, e);
         }
+    }
+
+    /** To cron-utils SUN is 7 alone, so it would refuse SUN-TUE, and read 1/2 as including Sunday. */
+    private static String withWeekFromSunday(String cron) {
+        int weekday = cron.lastIndexOf(' ') + 1;
+        return cron.substring(0, weekday)
+                + cron.substring(weekday)
+                        .replaceAll("(?i)(^|,)SUN", "$10")
+                        .replaceAll("(^|,)([0-6]|[a-zA-Z]{3})/", "$1$2-6/");
     }
 
     LocalDateTime next(LocalDateTime after) {

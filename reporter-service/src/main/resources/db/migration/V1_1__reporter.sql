@@ -12,6 +12,7 @@ create table run (
     version bigint not null,
     state text not null,
     reason text,
+    approval_role text,
     faults text not null,
     finished_at timestamptz
 );
@@ -30,6 +31,7 @@ create table cell (
     reason text,
     attempts integer not null,
     cluster text,
+    blocks boolean not null,
     primary key (run, position)
 );
 
@@ -65,7 +67,6 @@ create table due_report (
 create table sent_check (
     external_id text primary key,
     run text not null,
-    name text not null,
     github_id bigint not null,
     digest text
 );
@@ -75,4 +76,15 @@ create table sent_comment (
     thread text primary key,
     github_id bigint not null,
     digest text
+);
+
+-- Answers to comments and clicks that have not been posted yet.
+create table due_reply (
+    id text primary key,
+    repository text not null,
+    installation bigint not null,
+    pr integer not null,
+    text text not null,
+    failures integer not null,
+    not_before timestamptz
 );

@@ -8,6 +8,7 @@ import dev.sluice.messaging.EventHandler;
 import dev.sluice.reporter.history.Recorder;
 import dev.sluice.reporter.logs.Logs;
 import dev.sluice.reporter.publish.Publisher;
+import dev.sluice.reporter.publish.Replies;
 import jakarta.inject.Singleton;
 
 /** Records what the other services say, and notes when GitHub has to hear of it. */
@@ -16,11 +17,13 @@ final class ReporterEvents implements EventHandler {
     private final Recorder recorder;
     private final Logs logs;
     private final Publisher publisher;
+    private final Replies replies;
 
-    ReporterEvents(Recorder recorder, Logs logs, Publisher publisher) {
+    ReporterEvents(Recorder recorder, Logs logs, Publisher publisher, Replies replies) {
         this.recorder = recorder;
         this.logs = logs;
         this.publisher = publisher;
+        this.replies = replies;
     }
 
     @Override
@@ -28,6 +31,8 @@ final class ReporterEvents implements EventHandler {
         if (event instanceof RunEvent.RunChanged change) {
             recorder.record(change);
             publisher.request(change.run(), change.state().isFinal());
+        } else if (event instanceof RunEvent.Replied reply) {
+            replies.request(reply);
         } else if (event instanceof ResultEvent result) {
             recorder.record(result).ifPresent(run -> publisher.request(run, false));
         } else if (event instanceof LogChunk chunk) {

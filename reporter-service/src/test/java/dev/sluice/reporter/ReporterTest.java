@@ -16,6 +16,7 @@ import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
+import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunEvent.CellStatus;
 import dev.sluice.events.RunEvent.FileFault;
 import dev.sluice.events.RunEvent.RunChanged;
@@ -24,6 +25,7 @@ import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Trigger;
+import dev.sluice.github.ExternalId;
 import dev.sluice.kit.github.Call;
 import dev.sluice.kit.github.Check;
 import dev.sluice.kit.github.Fault;
@@ -251,6 +253,89 @@ class ReporterTest {
     }
 
     @Test
+    void anApprovedRunGetsANewCheckOnceEvenIfRepliesAreLost() throws Exception {
+        RunInfo run = run();
+        github.failNext(hosted, CREATE_CHECK, new Fault.LostReply());
+        settle(held(run));
+
+        assertThat(view(run).approvalRole()).isEqualTo("write");
+        assertThat(hosted.checks(pr.head())).singleElement().satisfies(check -> {
+            assertThat(check.buttons()).containsExactly("Approve");
+            assertThat(check.summary()).contains("\n/sluice approve " + pr.head() + "\n");
+        });
+
+        github.failNext(hosted, CREATE_CHECK, new Fault.LostReply());
+        settle(change(run, 2, RunState.QUEUED, CellState.QUEUED));
+
+        assertThat(view(run).approvalRole()).isNull();
+        assertThat(hosted.checks(pr.head()))
+                .extracting(Check::name, Check::conclusion)
+                .containsExactly(tuple("CI", "action_required"), tuple("CI", null), tuple("CI / test", null));
+        assertThat(hosted.checks(pr.head()))
+                .map(check -> ExternalId.parse(check.externalId()).orElseThrow().run())
+                .containsOnly(run.id());
+    }
+
+    @Test
+    void anOlderRunThatEndsItsWaitDoesNotHideANewerOnesCheck() {
+        RunInfo older = run();
+        settle(held(older));
+        settle(held(run()));
+        settle(change(older, 2, RunState.PASSED, CellState.PASSED));
+
+        assertThat(hosted.checks(pr.head()))
+                .extracting(Check::conclusion)
+                .containsExactly("action_required", "action_required");
+    }
+
+    @Test
+    void aManualRunLeavesTheRequiredRunsCommentAlone() {
+        RunInfo required = run();
+        settle(change(required, 1, RunState.RUNNING, CellState.RUNNING));
+        settle(change(manualRun(), 1, RunState.PASSED, CellState.PASSED));
+        settle(change(required, 2, RunState.FAILED, CellState.FAILED));
+
+        assertThat(pr.comments())
+                .map(PostedComment::body)
+                .satisfiesExactly(
+                        body -> assertThat(body).contains("`CI`: Failed"),
+                        body -> assertThat(body).contains("`CI (manual)`: Passed", "does not count"));
+    }
+
+    @Test
+    void anExcludedRunGetsASkippedCheckAndNothingElse() {
+        settle(new RunChanged(run(List.of()), 1, RunState.SKIPPED, "paths", null, List.of(), List.of(), NOON));
+
+        assertThat(hosted.checks(pr.head()))
+                .extracting(Check::conclusion, Check::buttons)
+                .containsExactly(tuple("skipped", List.of()));
+        assertThat(pr.comments()).isEmpty();
+    }
+
+    @Test
+    void theViewTellsWhichFailuresAreAdvisory() throws Exception {
+        RunInfo run = run(List.of(new RunInfo.Job("test", 2)));
+        List<CellStatus> cells = List.of(
+                new CellStatus(0, "test", "a", CellState.FAILED, null, 1, "ruby", false),
+                new CellStatus(1, "test", "b", CellState.BUILD_FAILED, null, 1, "ruby", true));
+        settle(new RunChanged(run, 1, RunState.FAILED, null, null, List.of(), cells, NOON));
+
+        assertThat(view(run).cells()).extracting(RunView.Cell::advisory).containsExactly(true, false);
+    }
+
+    @Test
+    void aReplyIsPostedOnceAndAsText() {
+        var reply = new RunEvent.Replied("r-1", run().repository(), pr.number(), "No @team.\n  /sluice run [PIPELINE]");
+        github.failNext(hosted, CREATE_COMMENT, new Fault.LostReply());
+        settle(reply);
+        settle(reply);
+
+        assertThat(pr.comments())
+                .map(PostedComment::body)
+                .containsExactly("<!-- sluice reply=r-1 -->\n\n```\nNo @team.\n  /sluice run [PIPELINE]\n```\n");
+    }
+
+    @Test
     void aDeletedCommentIsPostedAgain() {
         RunInfo run = run();
         settle(change(run, 1, RunState.QUEUED, CellState.QUEUED));
@@ -381,8 +466,30 @@ class ReporterTest {
                 null,
                 null,
                 List.of(),
-                List.of(new CellStatus(0, "test", "test", cell, null, 1, "ruby", true)),
+                List.of(new CellStatus(
+                        0, "test", "test", cell, null, 1, "ruby", cell.isFinal() && cell != CellState.PASSED)),
                 NOON);
+    }
+
+    private RunInfo manualRun() {
+        RunInfo run = run();
+        return new RunInfo(
+                run.id(),
+                run.repository(),
+                "ci",
+                "CI (manual)",
+                Trigger.MANUAL,
+                run.sha(),
+                "topic",
+                run.pr(),
+                run.actor(),
+                run.createdAt(),
+                run.jobs());
+    }
+
+    private static RunChanged held(RunInfo run) {
+        var cell = new CellStatus(0, "test", "test", CellState.WAITING, null, 0, null, false);
+        return new RunChanged(run, 1, RunState.WAITING, null, "write", List.of(), List.of(cell), NOON);
     }
 
     private static RunChanged broken(RunInfo run, long version) {
@@ -390,13 +497,14 @@ class ReporterTest {
     }
 
     /** Publishes the change, and waits until it is stored and GitHub has been told all there is to tell. */
-    private void settle(RunChanged change) {
+    private void settle(RunEvent change) {
         String id = UUID.randomUUID().toString();
         topics.publish(change, id);
         eventually()
                 .until(() -> QuarkusTransaction.requiringNew()
                         .call(() -> database.createNativeQuery(
-                                        "select exists (select from inbox where id like ?1) and not exists (select from due_report)")
+                                        "select exists (select from inbox where id like ?1) and not exists (select from due_report)"
+                                                + " and not exists (select from due_reply)")
                                 .setParameter(1, "%" + id)
                                 .getSingleResult()
                                 .equals(true)));

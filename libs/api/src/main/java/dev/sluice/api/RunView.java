@@ -10,7 +10,11 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** GET /api/v1/runs/ID. An attempt's log is at /api/v1/runs/ID/logs/ATTEMPT?offset=N. */
+/**
+ * GET /api/v1/runs/ID. An attempt's log is at /api/v1/runs/ID/logs/ATTEMPT?offset=N.
+ *
+ * @param approvalRole set while the run awaits approval by someone with this role
+ */
 public record RunView(
         RunId id,
         String repository,
@@ -22,6 +26,7 @@ public record RunView(
         String actor,
         RunState state,
         @Nullable String reason,
+        @Nullable String approvalRole,
         Instant createdAt,
         @Nullable Instant finishedAt,
         List<Cell> cells) {
@@ -29,11 +34,17 @@ public record RunView(
     /** On a log's response: true when the bytes sent reach the end of a log that will grow no more. */
     public static final String LOG_COMPLETE_HEADER = "Sluice-Log-Complete";
 
+    /**
+     * @param blocks whether its verdict counts against the run, which it also does if it was skipped after a failure
+     * @param advisory whether it failed, and its job's gate forgives that
+     */
     public record Cell(
             String job,
             String name,
             CellState state,
             @Nullable String reason,
+            boolean blocks,
+            boolean advisory,
             List<Attempt> attempts) {}
 
     public record Attempt(

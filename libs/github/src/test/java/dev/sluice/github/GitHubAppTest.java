@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import dev.sluice.embedded.Folders;
 import dev.sluice.events.Repository;
+import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
 import dev.sluice.github.GitHubFailure.NotFound;
 import dev.sluice.github.GitHubFailure.Refused;
@@ -17,6 +18,7 @@ import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.PostedComment;
 import dev.sluice.kit.github.StandInGitHub;
+import dev.sluice.kit.github.Webhook;
 import dev.sluice.settings.GitHubSettings;
 import dev.sluice.settings.SecretFile;
 import dev.sluice.settings.Settings;
@@ -31,6 +33,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -85,6 +91,95 @@ class GitHubAppTest {
         assertThatThrownBy(() -> unconfigured.installationOf("acme/rocket"))
                 .isInstanceOf(Refused.class)
                 .hasMessageContaining("github:");
+    }
+
+    @Test
+    void aComparisonHasBothNamesOfARenameAndAdmitsWhenItMayBeCut() {
+        RepositoryReader reader = app.reader(rocket);
+        Sha base = new Sha(hosted.head("main"));
+        Sha renamed = new Sha(hosted.commit("topic", Map.of("ci.yml", "on: manual"), Set.of(".sluice/ci.yml", ODD)));
+        Sha wide = new Sha(hosted.forcePush("topic", base.value(), files(301)));
+
+        assertThat(reader.changedBetween(base, renamed))
+                .contains(new ChangedFiles(Set.of("ci.yml", ".sluice/ci.yml", ODD), 2, true, true));
+        assertThat(reader.changedBetween(renamed, wide).orElseThrow())
+                .extracting(ChangedFiles::count, ChangedFiles::complete, ChangedFiles::fastForward)
+                .containsExactly(300, false, false);
+        assertThat(reader.changedBetween(base, new Sha("1".repeat(40)))).isEmpty();
+    }
+
+    @Test
+    void aPullRequestsFilesAreCompleteOnlyIfAsManyAsItSaid() {
+        RepositoryReader reader = app.reader(rocket);
+        HostedPullRequest hostedPull = hosted.openPullRequest("topic", files(301));
+        PullRequest pull = reader.pullRequest(hostedPull.number());
+        assertThat(reader.changedIn(pull)).isEqualTo(new ChangedFiles(files(301).keySet(), 301, true, false));
+
+        hostedPull.push(Map.of(), Set.of("f0"));
+        assertThat(reader.changedIn(pull).complete()).isFalse();
+
+        hostedPull.push(files(3_001));
+        assertThat(reader.changedIn(reader.pullRequest(pull.number())).complete())
+                .isFalse();
+    }
+
+    @Test
+    void aPermissionIsGitHubsOwnWordsAndAFailedLookUpIsNoAnswer() {
+        RepositoryReader reader = app.reader(rocket);
+        hosted.setRole("helper[bot]", "triage");
+
+        assertThat(reader.permissionOf("helper[bot]")).isEqualTo(new Permission("read", "triage"));
+        assertThat(reader.permissionOf("maintainer")).isEqualTo(new Permission("write", "maintain"));
+        assertThat(Stream.of("stranger", "Copilot", "..", "a/b").map(reader::permissionOf))
+                .containsOnly(new Permission("none", ""));
+        github.failNext("GET /repos/{owner}/{repo}/collaborators/{username}/permission", new Fault.ServerError());
+        assertThatThrownBy(() -> reader.permissionOf("maintainer")).isInstanceOf(GitHubFailure.TryLater.class);
+    }
+
+    @Test
+    void listsRefsAndInstalledRepositories() {
+        Sha tip = new Sha(hosted.head("main"));
+        hosted.annotatedTag("v1", tip.value());
+        hosted.openPullRequestFromFork("stranger", "topic", Map.of("a", "1"));
+        HostedRepository other = github.createRepository("zeta/other", Map.of("a", "1"));
+
+        assertThat(app.reader(rocket).branchesAndTags())
+                .containsExactly(new Ref("refs/heads/main", tip), new Ref("refs/tags/v1", tip));
+        assertThat(app.installedRepositories())
+                .containsExactly(rocket, new Repository("zeta/other", other.installation()));
+    }
+
+    @Test
+    void pagesThroughDeliveriesAndReadsOne() {
+        Webhook oldest = hosted.pushWebhook("refs/heads/main");
+        github.lose(oldest);
+        IntStream.range(0, 100).forEach(number -> github.lose(github.webhook("ping", "{}")));
+
+        HookDelivery.Page first = app.deliveries(Optional.empty());
+        HookDelivery.Page second = app.deliveries(first.next());
+
+        assertThat(first.deliveries()).hasSize(100);
+        assertThat(second.next()).isEmpty();
+        assertThat(second.deliveries()).extracting(HookDelivery::guid).containsExactly(oldest.id());
+        HookDelivery.Payload payload = app.payloadOf(second.deliveries().get(0).id());
+        assertThat(payload.event()).isEqualTo("push");
+        assertThat(payload.json())
+                .asString(java.nio.charset.StandardCharsets.UTF_8)
+                .isEqualTo(oldest.body());
+    }
+
+    @Test
+    void anExternalIdReadsBackAndAnotherAppsIsNone() {
+        RunId run = RunId.random();
+        assertThat(List.of(
+                        ExternalId.ofPipeline(run), ExternalId.ofApproval(run), ExternalId.ofJob(run, "a/b:approval")))
+                .allSatisfy(id -> assertThat(ExternalId.parse(id.toString())).contains(id));
+        assertThat(Stream.of("", "42", run + "/", run + "x").flatMap(text -> ExternalId.parse(text).stream()))
+                .isEmpty();
+    }
+
+    private static Map<String, String> files(int count) {
+        return IntStream.range(0, count).boxed().collect(Collectors.toMap(number -> "f" + number, number -> "text"));
     }
 
     @Test

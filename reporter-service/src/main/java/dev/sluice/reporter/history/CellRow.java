@@ -14,6 +14,7 @@ import jakarta.persistence.Table;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 @Entity
 @Table(name = "cell")
 class CellRow {
+    private static final Set<CellState> FAILURES =
+            Set.of(CellState.FAILED, CellState.BUILD_FAILED, CellState.TIMED_OUT, CellState.INFRA_ERROR);
+
     @EmbeddedId
     private Key key;
 
@@ -34,6 +38,7 @@ class CellRow {
     private @Nullable String reason;
     private int attempts;
     private @Nullable String cluster;
+    private boolean blocks;
 
     @Embeddable
     public record Key(String run, int position) {}
@@ -72,7 +77,7 @@ class CellRow {
                         ? row.view(cluster, Optional.of(state).filter(CellState::isFinal))
                         : row.view(null, Optional.empty()))
                 .toList();
-        return new RunView.Cell(job, name, state, reason, views);
+        return new RunView.Cell(job, name, state, reason, blocks, FAILURES.contains(state) && !blocks, views);
     }
 
     private void take(long newVersion, RunEvent.CellStatus status) {
@@ -83,5 +88,6 @@ class CellRow {
         reason = status.reason();
         attempts = status.attempts();
         cluster = status.cluster();
+        blocks = status.blocks();
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Reads the history, inside the caller's transaction. */
 @Singleton
@@ -65,23 +66,18 @@ public final class History {
                 .toList();
     }
 
-    public boolean hasLaterRunForPullRequest(RunInfo run) {
-        Where where = laterRunsOfPipeline(run).equal("pr", requireNonNull(run.pr()));
-        return runs.count(where.clause, where.values) > 0;
+    public Stream<RunInfo> laterRunsOfPipelineOnPullRequest(RunInfo run) {
+        return later(run, new Where().equal("pipeline", run.pipeline()).equal("pr", requireNonNull(run.pr())));
     }
 
-    public List<RunId> laterRunsOnCommit(RunInfo run) {
-        Where where = laterRunsOfPipeline(run).equal("sha", run.sha().value());
-        return runs.list(where.clause, where.values).stream()
-                .map(row -> row.info().id())
-                .toList();
+    public Stream<RunInfo> laterRunsOnCommit(RunInfo run) {
+        return later(run, new Where().equal("sha", run.sha().value()));
     }
 
-    private static Where laterRunsOfPipeline(RunInfo run) {
-        return new Where()
-                .equal("repository", lower(run.repository().name()))
-                .equal("pipeline", run.pipeline())
+    private Stream<RunInfo> later(RunInfo run, Where where) {
+        where.equal("repository", lower(run.repository().name()))
                 .add("(createdAt, id) > " + KEY_OF, "other", run.id().value());
+        return runs.list(where.clause, where.values).stream().map(RunRow::info);
     }
 
     private List<RunView.Cell> cellsOf(RunId run) {

@@ -20,6 +20,7 @@ public record Run(
         RunInfo info,
         RunState state,
         @Nullable String reason,
+        @Nullable String approvalRole,
         List<RunEvent.FileFault> faults,
         @Nullable Instant finishedAt,
         List<RunView.Cell> cells) {
@@ -35,6 +36,7 @@ public record Run(
                 info.actor(),
                 state,
                 explanation(),
+                approvalRole,
                 info.createdAt(),
                 finishedAt,
                 cells);

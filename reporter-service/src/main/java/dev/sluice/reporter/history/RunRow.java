@@ -37,6 +37,7 @@ class RunRow {
     private RunState state;
 
     private @Nullable String reason;
+    private @Nullable String approvalRole;
     private String faults;
     private @Nullable Instant finishedAt;
 
@@ -66,7 +67,7 @@ class RunRow {
 
     Run with(List<RunView.Cell> cells) {
         var found = Json.read(faults.getBytes(UTF_8), RunEvent.FileFault[].class);
-        return new Run(info(), state, reason, List.of(found), finishedAt, cells);
+        return new Run(info(), state, reason, approvalRole, List.of(found), finishedAt, cells);
     }
 
     RunList.Entry entry() {
@@ -87,6 +88,7 @@ class RunRow {
         version = change.version();
         state = change.state();
         reason = change.reason();
+        approvalRole = state == RunState.WAITING ? change.approvalRole() : null;
         faults = new String(Json.write(change.faults()), UTF_8);
         finishedAt = state.isFinal() ? change.at() : null;
     }

@@ -4,6 +4,7 @@ import dev.sluice.events.RunInfo;
 import dev.sluice.github.CheckRun;
 import dev.sluice.github.Checks;
 import dev.sluice.github.GitHubApp;
+import dev.sluice.messaging.Locks;
 import dev.sluice.reporter.history.History;
 import jakarta.inject.Singleton;
 import java.util.List;
@@ -20,11 +21,13 @@ final class CheckSender {
     private final GitHubApp github;
     private final SentChecks sentChecks;
     private final History history;
+    private final Locks locks;
 
-    CheckSender(GitHubApp github, SentChecks sentChecks, History history) {
+    CheckSender(GitHubApp github, SentChecks sentChecks, History history, Locks locks) {
         this.github = github;
         this.sentChecks = sentChecks;
         this.history = history;
+        this.locks = locks;
     }
 
     /** One for each check, in their order. It calls GitHub only if its check differs from the last one sent. */
@@ -37,6 +40,7 @@ final class CheckSender {
         private final RunInfo run;
         private final Map<String, SentCheck> sent;
         private @Nullable List<CheckRun> onGitHub;
+        private @Nullable Boolean newest;
 
         Round(RunInfo run) {
             this.run = run;
@@ -61,9 +65,19 @@ final class CheckSender {
 
         /** GitHub judges by the check of a name that was created last, so a late one would hide a later run's. */
         private void create(CheckRun.Creation check) {
-            if (!sentChecks.anyNamed(check.name(), history.laterRunsOnCommit(run))) {
+            if (isNewest()) {
                 remember(check, checks().create(check)).shows(check.content());
             }
+        }
+
+        /** Asked under the lock, so a later run that is not known yet creates its checks after this round's. */
+        private boolean isNewest() {
+            if (newest == null) {
+                locks.hold("checks " + run.sha() + " " + run.check());
+                newest = history.laterRunsOnCommit(run)
+                        .noneMatch(later -> later.check().equals(run.check()));
+            }
+            return newest;
         }
 
         /** GitHub appends annotations, so they follow the update, and only those that its answer shows to be missing. */

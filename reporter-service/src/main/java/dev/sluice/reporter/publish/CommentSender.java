@@ -10,7 +10,7 @@ import dev.sluice.reporter.report.Report;
 import jakarta.inject.Singleton;
 import java.util.Optional;
 
-/** Keeps one comment for each pull request and pipeline, which shows the latest run. */
+/** Keeps one comment for each pull request and pipeline, which shows the latest run, and another for its manual runs. */
 @Singleton
 final class CommentSender {
     private final GitHubApp github;
@@ -26,10 +26,10 @@ final class CommentSender {
     }
 
     void send(RunInfo run, Report.PullRequestComment comment) {
-        String thread = run.repository().name() + "#" + comment.pullRequest() + " " + run.pipeline();
+        String thread = run.repository().name() + "#" + comment.pullRequest() + " " + comment.marker();
         // Asked under the lock, so an older run's write is either over before the newer one's begins, or never made.
         locks.hold("comment " + thread);
-        if (history.hasLaterRunForPullRequest(run)) {
+        if (history.laterRunsOfPipelineOnPullRequest(run).map(Report::marker).anyMatch(comment.marker()::equals)) {
             return;
         }
         Comments comments = github.comments(run.repository());

@@ -6,13 +6,12 @@ import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 
 @Entity
-@SuppressWarnings("UnusedVariable") // Queries read the run and the name.
+@SuppressWarnings("UnusedVariable") // Queries read the run.
 class SentCheck extends Sent {
     @Id
     private String externalId;
 
     private String run;
-    private String name;
 
     SentCheck() {}
 
@@ -20,7 +19,6 @@ class SentCheck extends Sent {
         super(githubId);
         this.externalId = check.externalId();
         this.run = run.value();
-        this.name = check.name();
     }
 
     String externalId() {

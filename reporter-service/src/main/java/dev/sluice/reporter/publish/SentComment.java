@@ -5,7 +5,7 @@ import jakarta.persistence.Id;
 
 @Entity
 class SentComment extends Sent {
-    /** The repository, the pull request and the pipeline. */
+    /** The repository, the pull request and the comment's marker. */
     @Id
     @SuppressWarnings("UnusedVariable")
     private String thread;

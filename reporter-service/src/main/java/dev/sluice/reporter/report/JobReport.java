@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.sluice.api.RunView;
 import dev.sluice.events.RunInfo;
 import dev.sluice.github.CheckRun;
+import dev.sluice.github.ExternalId;
 import dev.sluice.reporter.history.Run;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,9 +22,7 @@ import org.jspecify.annotations.Nullable;
 record JobReport(Run run, RunInfo.Job job, List<RunView.Cell> cells, Standing standing) {
     static List<JobReport> all(Run run) {
         Map<String, List<RunView.Cell>> byJob = run.cells().stream().collect(groupingBy(RunView.Cell::job));
-        boolean couldNotTest = Stream.concat(
-                        Stream.of(Standing.of(run)), run.cells().stream().map(Standing::of))
-                .anyMatch(List.of(Standing.CANCELLED, Standing.INFRA_ERROR)::contains);
+        boolean couldNotTest = List.of(Standing.CANCELLED, Standing.INFRA_ERROR).contains(Standing.of(run));
         return run.info().jobs().stream()
                 .map(job -> {
                     List<RunView.Cell> cells = byJob.getOrDefault(job.key(), List.of());
@@ -44,8 +43,11 @@ record JobReport(Run run, RunInfo.Job job, List<RunView.Cell> cells, Standing st
                 .paragraph("Logs: " + code("sluice logs " + info.id() + " " + job.key()))
                 .table(
                         List.of("Cell", "Result", "Cluster", "Slurm job", "Nodes", "Time", "Attempts", "Reason"),
-                        Cells.troubleFirst(cells).map(JobReport::row).toList());
-        String title = job.cells() > 1 ? Cells.title(standing, cells) : standing.title;
+                        Cells.troubleFirst(cells).map(JobReport::row).toList())
+                .table(
+                        List.of("Retried cell", "Attempt", "Result", "Slurm job", "Nodes", "Reason"),
+                        cells.stream().flatMap(JobReport::earlierAttempts).toList());
+        String title = job.cells() > 1 ? Cells.title(standing, cells) : standing.title + Cells.note(isAdvisory());
         var content = new CheckRun.Content(
                 standing.status(),
                 standing.conclusion,
@@ -56,9 +58,37 @@ record JobReport(Run run, RunInfo.Job job, List<RunView.Cell> cells, Standing st
                                 .max(Comparator.naturalOrder())
                                 .orElse(null),
                 new CheckRun.Output(title, summary.toString(), List.of()),
-                List.of());
+                standing.conclusion == null ? List.of() : Cells.rerunButtons(cells));
         return new CheckRun.Creation(
-                info.check() + " / " + job.key(), info.sha(), info.id() + "/" + job.key(), content);
+                info.check() + " / " + job.key(),
+                info.sha(),
+                ExternalId.ofJob(info.id(), job.key()).toString(),
+                content);
+    }
+
+    /** Its row in the pipeline's table. */
+    List<String> overview() {
+        long retried = cells.stream().filter(Cells::isRetried).count();
+        return List.of(
+                code(job.key()),
+                standing.label() + Cells.note(isAdvisory()),
+                Cells.tally(cells) + (retried == 0 ? "" : "; " + retried + " retried"));
+    }
+
+    private boolean isAdvisory() {
+        return standing.isTrouble() && cells.stream().noneMatch(RunView.Cell::blocks);
+    }
+
+    private static Stream<List<String>> earlierAttempts(RunView.Cell cell) {
+        return cell.attempts().stream()
+                .limit(Cells.retries(cell))
+                .map(attempt -> List.of(
+                        code(cell.name()),
+                        Integer.toString(attempt.id().number()),
+                        attempt.state().isFinal() ? Standing.of(attempt.state()).label() : "",
+                        code(attempt.slurmJob()),
+                        code(attempt.nodes()),
+                        code(attempt.reason())));
     }
 
     private Stream<Instant> times(Function<RunView.Attempt, @Nullable Instant> time) {
@@ -71,7 +101,7 @@ record JobReport(Run run, RunInfo.Job job, List<RunView.Cell> cells, Standing st
         Optional<RunView.Attempt> newest = cell.attempts().stream().reduce((earlier, later) -> later);
         return List.of(
                 code(cell.name()),
-                Standing.of(cell).label(),
+                Cells.label(cell),
                 code(newest.map(RunView.Attempt::cluster).orElse("")),
                 code(newest.map(RunView.Attempt::slurmJob).orElse("")),
                 code(newest.map(RunView.Attempt::nodes).orElse("")),

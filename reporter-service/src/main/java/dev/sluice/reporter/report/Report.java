@@ -4,10 +4,14 @@ import static dev.sluice.reporter.report.Markdown.code;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.api.RunView;
 import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
+import dev.sluice.events.Trigger;
+import dev.sluice.github.Button;
 import dev.sluice.github.CheckRun;
+import dev.sluice.github.ExternalId;
 import dev.sluice.reporter.history.Run;
 import java.net.URLEncoder;
 import java.util.List;
@@ -17,14 +21,14 @@ import java.util.stream.Stream;
 /**
  * What GitHub should show of a run. It depends on nothing but the run, so an unchanged run gives an equal report.
  *
- * @param checks the pipeline's first, then one for each job. Their external ids are RUN and RUN/JOB
+ * @param checks the pipeline's first, then one for each job unless the run awaits approval
  */
 public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment> comment) {
     private static final int MAX_TITLE_BYTES = 255;
     private static final int MAX_ANNOTATION_BYTES = 4_000;
 
     /**
-     * @param marker how the body starts, hidden from readers, and the same for every run of the pipeline
+     * @param marker how the body starts, hidden from readers, and the same for all runs that share the comment
      * @param worthPosting false if it should only replace an earlier run's, since a new comment notifies people
      */
     public record PullRequestComment(int pullRequest, String marker, String body, boolean worthPosting) {}
@@ -32,9 +36,21 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
     public static Report of(Run run) {
         List<JobReport> jobs = JobReport.all(run);
         return new Report(
-                Stream.concat(Stream.of(pipelineCheck(run, jobs)), jobs.stream().map(JobReport::check))
+                Stream.concat(
+                                Stream.of(pipelineCheck(run, jobs)),
+                                run.approvalRole() == null ? jobs.stream().map(JobReport::check) : Stream.empty())
                         .toList(),
                 Optional.ofNullable(run.info().pr()).map(pr -> comment(run, jobs, pr)));
+    }
+
+    /** A manual run may be partial or have other inputs, so it never takes the place of the required run's comment. */
+    public static String marker(RunInfo run) {
+        return "<!-- sluice pipeline=" + URLEncoder.encode(run.pipeline(), UTF_8) + (isManual(run) ? " manual" : "")
+                + " -->";
+    }
+
+    private static boolean isManual(RunInfo run) {
+        return run.trigger() == Trigger.MANUAL;
     }
 
     private static CheckRun.Creation pipelineCheck(Run run, List<JobReport> jobs) {
@@ -48,16 +64,29 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
                         .map(Report::annotation)
                         .toList());
         var content = new CheckRun.Content(
-                standing.status(), standing.conclusion, info.createdAt(), run.finishedAt(), output, List.of());
-        return new CheckRun.Creation(info.check(), info.sha(), info.id().value(), content);
+                standing.status(), standing.conclusion, info.createdAt(), run.finishedAt(), output, buttons(run));
+        ExternalId id =
+                run.approvalRole() == null ? ExternalId.ofPipeline(info.id()) : ExternalId.ofApproval(info.id());
+        return new CheckRun.Creation(info.check(), info.sha(), id.toString(), content);
+    }
+
+    private static List<CheckRun.Action> buttons(Run run) {
+        if (run.approvalRole() != null) {
+            return List.of(Button.APPROVE.action());
+        }
+        boolean excluded = run.state() == RunState.SKIPPED && run.info().jobs().isEmpty();
+        return run.state().isFinal() && !excluded ? Cells.rerunButtons(run.cells()) : List.of();
     }
 
     private static PullRequestComment comment(Run run, List<JobReport> jobs, int pullRequest) {
-        String marker = "<!-- sluice pipeline=" + URLEncoder.encode(run.info().pipeline(), UTF_8) + " -->";
+        String marker = marker(run.info());
         Standing standing = Standing.of(run);
         Markdown body = new Markdown()
                 .paragraph(marker)
                 .paragraph("### " + standing.sign + " " + code(run.info().check()) + ": " + standing.title);
+        if (isManual(run.info())) {
+            body.paragraph("This run was started by hand. It does not count for the pipeline's required check.");
+        }
         return new PullRequestComment(pullRequest, marker, describe(body, run, jobs), standing != Standing.SKIPPED);
     }
 
@@ -67,7 +96,16 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
             return Markdown.cut(
                     "Invalid pipeline: " + Markdown.visible(first.file()) + ":" + first.line(), MAX_TITLE_BYTES);
         }
-        return run.cells().size() > 1 ? Cells.title(Standing.of(run), run.cells()) : Standing.of(run).title;
+        Standing standing = Standing.of(run);
+        if (standing == Standing.WAITING && run.reason() != null) {
+            return Markdown.cut(Markdown.visible(run.reason()), MAX_TITLE_BYTES);
+        }
+        boolean tallied = (run.cells().size() > 1 && run.approvalRole() == null) || hasAdvisory(run);
+        return tallied ? Cells.title(standing, run.cells()) : standing.title;
+    }
+
+    private static boolean hasAdvisory(Run run) {
+        return run.cells().stream().anyMatch(RunView.Cell::advisory);
     }
 
     private static String describe(Markdown text, Run run, List<JobReport> jobs) {
@@ -80,23 +118,36 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
         if (run.reason() != null) {
             text.block(run.reason());
         }
+        if (run.approvalRole() != null) {
+            askForApproval(text, info, run.approvalRole());
+        }
+        if (hasAdvisory(run)) {
+            text.paragraph("Advisory failures do not count against this run, since their job's gate forgives them.");
+        }
         if (!run.faults().isEmpty()) {
             text.block(run.faults().stream().map(Run::describe).collect(joining("\n")));
         }
         return text.table(
                         List.of("Job", "Result", "Cells"),
-                        jobs.stream()
-                                .map(job -> List.of(
-                                        code(job.job().key()), job.standing().label(), Cells.tally(job.cells())))
-                                .toList())
+                        jobs.stream().map(JobReport::overview).toList())
                 .table(
                         List.of("Cell", "Result", "Reason"),
                         Cells.troubleFirst(run.cells())
                                 .filter(cell -> Standing.of(cell).isTrouble())
-                                .map(cell -> List.of(
-                                        code(cell.name()), Standing.of(cell).label(), code(cell.reason())))
+                                .map(cell -> List.of(code(cell.name()), Cells.label(cell), code(cell.reason())))
                                 .toList())
                 .toString();
+    }
+
+    private static void askForApproval(Markdown text, RunInfo run, String role) {
+        String click =
+                "Someone with the role " + code(role) + " who has read this commit can click **Approve** on its check";
+        if (run.pr() == null) {
+            text.paragraph(click + ". An admin token can send:")
+                    .block("POST /api/v1/requests/approve {\"run\": \"" + run.id() + "\"}");
+        } else {
+            text.paragraph(click + ", or comment:").block("/sluice approve " + run.sha());
+        }
     }
 
     private static CheckRun.Annotation annotation(RunEvent.FileFault fault) {

@@ -21,6 +21,9 @@ enum Standing {
     TIMED_OUT("⌛", "Timed out", Conclusion.TIMED_OUT),
     INFRA_ERROR("⚠️", "Infrastructure error", Conclusion.FAILURE),
     CANCELLED("🚫", "Cancelled", Conclusion.CANCELLED),
+    /** Skipped because something before it failed. GitHub would count a skipped check as passing. */
+    NOT_RUN("🚫", "Not run", Conclusion.CANCELLED),
+    AWAITING_APPROVAL("✋", "Awaiting approval", Conclusion.ACTION_REQUIRED),
     RUNNING("🔄", "Running", null),
     QUEUED("🕒", "Queued", null),
     WAITING("🕒", "Waiting", null),
@@ -38,7 +41,11 @@ enum Standing {
     }
 
     static Standing of(RunView.Cell cell) {
-        return switch (cell.state()) {
+        return cell.state() == CellState.SKIPPED && cell.blocks() ? NOT_RUN : of(cell.state());
+    }
+
+    static Standing of(CellState state) {
+        return switch (state) {
             case WAITING -> WAITING;
             case QUEUED -> QUEUED;
             case RUNNING -> RUNNING;
@@ -55,7 +62,7 @@ enum Standing {
     /** Admission alone decides whether a run passed. The cells only say in what way it failed. */
     static Standing of(Run run) {
         return switch (run.state()) {
-            case WAITING -> WAITING;
+            case WAITING -> run.approvalRole() == null ? WAITING : AWAITING_APPROVAL;
             case QUEUED -> QUEUED;
             case RUNNING -> RUNNING;
             case PASSED -> PASSED;
@@ -63,7 +70,7 @@ enum Standing {
             case CANCELLED -> CANCELLED;
             case SKIPPED -> SKIPPED;
             case FAILED ->
-                first(run.cells())
+                first(run.cells().stream().filter(RunView.Cell::blocks).toList())
                         .filter(List.of(BUILD_FAILED, TIMED_OUT)::contains)
                         .orElse(FAILED);
         };
@@ -77,7 +84,7 @@ enum Standing {
         }
         if (cells.stream()
                 .anyMatch(cell ->
-                        cell.state() == CellState.RUNNING || cell.state().isFinal())) {
+                        cell.state() == CellState.RUNNING || cell.state().isFinal() || Cells.isRetried(cell))) {
             return RUNNING;
         }
         return first(cells).orElse(WAITING);
@@ -85,6 +92,11 @@ enum Standing {
 
     boolean isTrouble() {
         return compareTo(CANCELLED) < 0;
+    }
+
+    /** Whether "Re-run failed" would run such a cell again. */
+    boolean isUnsuccessful() {
+        return compareTo(NOT_RUN) <= 0;
     }
 
     Status status() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.api.RunView;
+import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunEvent.FileFault;
@@ -72,7 +73,7 @@ class ReportTest {
             one cancelled cell spoils a pass           | CANCELLED   | 2 | PASSED CANCELLED   | COMPLETED   | CANCELLED
             so does one that could not test            | INFRA_ERROR | 2 | PASSED INFRA_ERROR | COMPLETED   | FAILURE
             a time-out is timed_out                    | FAILED      | 1 | TIMED_OUT          | COMPLETED   | TIMED_OUT
-            a skipped job is skipped                   | FAILED      | 1 | SKIPPED            | COMPLETED   | SKIPPED
+            a job that its if excludes is skipped      | FAILED      | 1 | SKIPPED            | COMPLETED   | SKIPPED
             but not in a cancelled run                 | CANCELLED   | 1 | SKIPPED            | COMPLETED   | CANCELLED
             nor in one that could not test             | INFRA_ERROR | 1 | SKIPPED            | COMPLETED   | CANCELLED
             """)
@@ -82,6 +83,100 @@ class ReportTest {
         assertThat(check.name()).isEqualTo("CI / test");
         assertThat(check.content().status()).isEqualTo(status);
         assertThat(check.content().conclusion()).isEqualTo(conclusion);
+    }
+
+    @Test
+    void aJobSkippedAfterAFailureDoesNotPass() {
+        var skipped = new RunView.Cell("test", "test", CellState.SKIPPED, "needs build", true, false, List.of());
+        CheckRun.Creation job =
+                Report.of(run(RunState.FAILED, 1, List.of(skipped))).checks().get(1);
+
+        assertThat(job.content().conclusion()).isEqualTo(Conclusion.CANCELLED);
+        assertThat(job.content().output().title()).isEqualTo("Not run");
+    }
+
+    @Test
+    void aForgivenFailureIsRedOnItsJobAndAdvisoryInAGreenPipeline() {
+        Report report = Report.of(run(RunState.PASSED, 1, List.of(advisory(CellState.FAILED))));
+
+        assertThat(report.checks())
+                .extracting(check -> check.content().conclusion())
+                .containsExactly(Conclusion.SUCCESS, Conclusion.FAILURE);
+        assertThat(report.checks())
+                .extracting(check -> check.content().output().title())
+                .containsExactly("Passed: 1 failed (advisory)", "Failed (advisory)");
+        assertThat(texts(report)).allMatch(text -> text.contains("| `flaky` | ❌ Failed (advisory) |"));
+    }
+
+    @Test
+    void aForgivenFailureNeitherNamesNorHidesWhatFailedTheRun() {
+        List<RunView.Cell> cells = new ArrayList<>(Collections.nCopies(999, advisory(CellState.BUILD_FAILED)));
+        cells.add(cell("slow", CellState.TIMED_OUT, null));
+        CheckRun.Output output = Report.of(run(RunState.FAILED, 1_000, cells))
+                .checks()
+                .get(0)
+                .content()
+                .output();
+
+        assertThat(output.title()).isEqualTo("Timed out: 1 timed out, 999 build failed (advisory)");
+        assertThat(output.summary()).containsSubsequence("`slow`", "`flaky`");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+        RUNNING   | RUNNING   | ''
+        PASSED    | PASSED    | Re-run all
+        FAILED    | FAILED    | Re-run all, Re-run failed
+        CANCELLED | CANCELLED | Re-run all, Re-run failed
+        """)
+    void finishedChecksOfferARerun(RunState state, String cells, String labels) {
+        assertThat(Report.of(run(state, 1, cells(cells))).checks())
+                .map(check -> String.join(", ", buttons(check)))
+                .containsExactly(labels, labels);
+    }
+
+    @Test
+    void aRunWithNoPullRequestAsksForApprovalByButtonOrToken() {
+        var run = new Run(info("CI", 1, null), RunState.WAITING, null, "maintain", List.of(), null, cells("WAITING"));
+
+        assertThat(Report.of(run).checks()).singleElement().satisfies(check -> {
+            assertThat(check.content().conclusion()).isEqualTo(Conclusion.ACTION_REQUIRED);
+            assertThat(buttons(check)).containsExactly("Approve");
+            assertThat(check.content().output().summary())
+                    .contains("`maintain`", "POST /api/v1/requests/approve {\"run\": \"0123456789ab\"}")
+                    .doesNotContain("/sluice approve");
+        });
+    }
+
+    @Test
+    void aRunThatWaitsForItsGroupIsQueuedAndSaysWhy() {
+        var run = new Run(info("CI", 1), RunState.WAITING, "Waiting for gpu.", null, List.of(), null, cells("WAITING"));
+        CheckRun.Content content = Report.of(run).checks().get(0).content();
+
+        assertThat(content.status()).isEqualTo(Status.QUEUED);
+        assertThat(content.output().title()).isEqualTo("Waiting for gpu.");
+    }
+
+    @Test
+    void aJobThatWaitsForARetryIsInProgressAndShowsTheAttemptThatFailed() {
+        var lost = new RunView.Attempt(
+                new AttemptId(new RunId("0123456789ab"), 0, 1),
+                CellState.INFRA_ERROR,
+                "node failed",
+                "ruby",
+                "8",
+                "a1",
+                NOON,
+                NOON,
+                NOON);
+        var cell = new RunView.Cell("test", "test", CellState.WAITING, null, false, false, List.of(lost));
+        List<CheckRun.Creation> checks =
+                Report.of(run(RunState.RUNNING, 1, List.of(cell))).checks();
+
+        assertThat(checks).allMatch(check -> check.content().status() == Status.IN_PROGRESS);
+        assertThat(checks.get(0).content().output().summary()).contains("1 waiting; 1 retried");
+        assertThat(checks.get(1).content().output().summary())
+                .contains("| `test` | 1 | ⚠️ Infrastructure error | `8` | `a1` | `node failed` |");
     }
 
     @Test
@@ -114,7 +209,7 @@ class ReportTest {
         List<FileFault> faults = IntStream.range(0, 60)
                 .mapToObj(line -> new FileFault(".sluice/ci.yml", line + 3, 5, "bad"))
                 .toList();
-        CheckRun.Output output = Report.of(new Run(info("CI", 0), RunState.FAILED, null, faults, NOON, List.of()))
+        CheckRun.Output output = Report.of(new Run(info("CI", 0), RunState.FAILED, null, null, faults, NOON, List.of()))
                 .checks()
                 .get(0)
                 .content()
@@ -160,6 +255,7 @@ class ReportTest {
                 info(words, 1),
                 RunState.FAILED,
                 words,
+                null,
                 List.of(new FileFault(words, 1, 1, words)),
                 NOON,
                 List.of(cell(words, CellState.FAILED, words)));
@@ -184,14 +280,27 @@ class ReportTest {
     }
 
     private static RunView.Cell cell(String name, CellState state, String reason) {
-        return new RunView.Cell("test", name, state, reason, List.of());
+        boolean blocks = state.isFinal() && state != CellState.PASSED && state != CellState.SKIPPED;
+        return new RunView.Cell("test", name, state, reason, blocks, false, List.of());
+    }
+
+    private static RunView.Cell advisory(CellState state) {
+        return new RunView.Cell("test", "flaky", state, null, false, true, List.of());
+    }
+
+    private static List<String> buttons(CheckRun.Creation check) {
+        return check.content().actions().stream().map(CheckRun.Action::label).toList();
     }
 
     private static Run run(RunState state, int size, List<RunView.Cell> cells) {
-        return new Run(info("CI", size), state, null, List.of(), state.isFinal() ? NOON : null, cells);
+        return new Run(info("CI", size), state, null, null, List.of(), state.isFinal() ? NOON : null, cells);
     }
 
     private static RunInfo info(String check, int size) {
+        return info(check, size, 7);
+    }
+
+    private static RunInfo info(String check, int size, Integer pr) {
         return new RunInfo(
                 new RunId("0123456789ab"),
                 new Repository("acme/rocket", 1L),
@@ -200,7 +309,7 @@ class ReportTest {
                 Trigger.PULL_REQUEST,
                 SHA,
                 "topic",
-                7,
+                pr,
                 "maintainer",
                 NOON,
                 size == 0 ? List.of() : List.of(new RunInfo.Job("test", size)));

@@ -33,5 +33,9 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-events</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.cel</groupId>
+      <artifactId>cel</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -1,15 +1,29 @@
 package dev.sluice.pipeline;
 
-import dev.sluice.events.Trigger;
+import dev.sluice.pipeline.expression.Setting;
+import dev.sluice.pipeline.input.Inputs;
+import dev.sluice.pipeline.job.Job;
+import dev.sluice.pipeline.trigger.Triggers;
+import dev.sluice.yaml.Origin;
+import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 
 /**
- * A valid pipeline file.
+ * What a pipeline file says, before any event.
  *
  * @param key the file's name without its ending
  * @param name the name of its check
  * @param jobs in the file's order
  */
-public record Pipeline(String key, String name, Set<Trigger> on, Map<String, String> env, List<Job> jobs) {}
+public record Pipeline(
+        String key,
+        String name,
+        Triggers on,
+        Forks forks,
+        Optional<Approval> approval,
+        Inputs inputs,
+        Optional<Concurrency> concurrency,
+        Setting<Duration> timeout,
+        List<Job> jobs,
+        Origin origin) {}

@@ -5,55 +5,54 @@ import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** The allow-list: the sbatch options that a pipeline or an operator may set. The time limit travels apart. */
 public enum SbatchOption {
-    ACCOUNT(Shape.WORD),
-    CONSTRAINT(Shape.EXPRESSION),
-    CONTIGUOUS(Shape.FLAG),
-    CORES_PER_SOCKET(Shape.COUNT),
-    CPUS_PER_GPU(Shape.COUNT),
-    CPUS_PER_TASK(Shape.COUNT),
-    DISTRIBUTION(Shape.EXPRESSION),
-    EXCLUDE(Shape.EXPRESSION),
-    EXCLUSIVE(Shape.FLAG_OR_WORD),
-    GPU_BIND(Shape.EXPRESSION),
-    GPU_FREQ(Shape.EXPRESSION),
-    GPUS(Shape.EXPRESSION),
-    GPUS_PER_NODE(Shape.EXPRESSION),
-    GPUS_PER_SOCKET(Shape.EXPRESSION),
-    GPUS_PER_TASK(Shape.EXPRESSION),
-    GRES(Shape.EXPRESSION),
-    GRES_FLAGS(Shape.WORDS),
-    HINT(Shape.WORD),
-    LICENSES(Shape.EXPRESSION),
-    MEM(Shape.SIZE),
-    MEM_BIND(Shape.EXPRESSION),
-    MEM_PER_CPU(Shape.SIZE),
-    MEM_PER_GPU(Shape.SIZE),
-    MINCPUS(Shape.COUNT),
-    NETWORK(Shape.EXPRESSION),
-    NODELIST(Shape.EXPRESSION),
-    NODES(Shape.RANGE),
-    NTASKS(Shape.COUNT),
-    NTASKS_PER_CORE(Shape.COUNT),
-    NTASKS_PER_GPU(Shape.COUNT),
-    NTASKS_PER_NODE(Shape.COUNT),
-    NTASKS_PER_SOCKET(Shape.COUNT),
-    OVERCOMMIT(Shape.FLAG),
-    OVERSUBSCRIBE(Shape.FLAG),
-    PARTITION(Shape.WORDS),
-    PREFER(Shape.EXPRESSION),
-    PROPAGATE(Shape.WORDS),
-    QOS(Shape.WORD),
-    RESERVATION(Shape.WORDS),
-    SOCKETS_PER_NODE(Shape.COUNT),
-    SPREAD_JOB(Shape.FLAG),
-    SWITCHES(Shape.EXPRESSION),
-    THREADS_PER_CORE(Shape.COUNT),
-    TMP(Shape.SIZE),
-    WCKEY(Shape.WORD);
+    ACCOUNT(OptionShape.WORD),
+    CONSTRAINT(OptionShape.EXPRESSION),
+    CONTIGUOUS(OptionShape.FLAG),
+    CORES_PER_SOCKET(OptionShape.COUNT),
+    CPUS_PER_GPU(OptionShape.COUNT),
+    CPUS_PER_TASK(OptionShape.COUNT),
+    DISTRIBUTION(OptionShape.EXPRESSION),
+    EXCLUDE(OptionShape.EXPRESSION),
+    EXCLUSIVE(OptionShape.FLAG_OR_WORD),
+    GPU_BIND(OptionShape.EXPRESSION),
+    GPU_FREQ(OptionShape.EXPRESSION),
+    GPUS(OptionShape.EXPRESSION),
+    GPUS_PER_NODE(OptionShape.EXPRESSION),
+    GPUS_PER_SOCKET(OptionShape.EXPRESSION),
+    GPUS_PER_TASK(OptionShape.EXPRESSION),
+    GRES(OptionShape.EXPRESSION),
+    GRES_FLAGS(OptionShape.WORDS),
+    HINT(OptionShape.WORD),
+    LICENSES(OptionShape.EXPRESSION),
+    MEM(OptionShape.SIZE),
+    MEM_BIND(OptionShape.EXPRESSION),
+    MEM_PER_CPU(OptionShape.SIZE),
+    MEM_PER_GPU(OptionShape.SIZE),
+    MINCPUS(OptionShape.COUNT),
+    NETWORK(OptionShape.EXPRESSION),
+    NODELIST(OptionShape.EXPRESSION),
+    NODES(OptionShape.RANGE),
+    NTASKS(OptionShape.COUNT),
+    NTASKS_PER_CORE(OptionShape.COUNT),
+    NTASKS_PER_GPU(OptionShape.COUNT),
+    NTASKS_PER_NODE(OptionShape.COUNT),
+    NTASKS_PER_SOCKET(OptionShape.COUNT),
+    OVERCOMMIT(OptionShape.FLAG),
+    OVERSUBSCRIBE(OptionShape.FLAG),
+    PARTITION(OptionShape.WORDS),
+    PREFER(OptionShape.EXPRESSION),
+    PROPAGATE(OptionShape.WORDS),
+    QOS(OptionShape.WORD),
+    RESERVATION(OptionShape.WORDS),
+    SOCKETS_PER_NODE(OptionShape.COUNT),
+    SPREAD_JOB(OptionShape.FLAG),
+    SWITCHES(OptionShape.EXPRESSION),
+    THREADS_PER_CORE(OptionShape.COUNT),
+    TMP(OptionShape.SIZE),
+    WCKEY(OptionShape.WORD);
 
     /** Options that Sluice sets itself, or that would change whose job it is. */
     public static final Set<String> RESERVED = Set.of(
@@ -82,9 +81,9 @@ public enum SbatchOption {
 
     public static final String WHY_RESERVED = "cannot be set: Sluice sets it, or it would change whose job this is";
 
-    private final Shape shape;
+    private final OptionShape shape;
 
-    SbatchOption(Shape shape) {
+    SbatchOption(OptionShape shape) {
         this.shape = shape;
     }
 
@@ -101,42 +100,10 @@ public enum SbatchOption {
 
     /** Returns the value, or throws if this option does not take it. Empty always passes: it leaves the option out. */
     public String checked(String value) {
-        if (!value.isEmpty() && !shape.accepts(value)) {
-            throw new IllegalArgumentException(
-                    "slurm." + longName() + " must be " + shape.description + ", not '" + value + "'");
-        }
-        return value;
+        return shape.checked("slurm." + longName(), value);
     }
 
     Optional<String> argument(String value) {
-        boolean flag = shape == Shape.FLAG || shape == Shape.FLAG_OR_WORD;
-        if (value.isEmpty() || (flag && value.equalsIgnoreCase("false"))) {
-            return Optional.empty();
-        }
-        return Optional.of("--" + longName() + (flag && value.equalsIgnoreCase("true") ? "" : "=" + value));
-    }
-
-    /** None admits a slash, since sbatch reads a node list that has one as a file's name. */
-    private enum Shape {
-        FLAG("(?i)true|false", "true or false"),
-        FLAG_OR_WORD("(?i:true|false)|user|mcs|topo", "true, false, user, mcs or topo"),
-        COUNT("[1-9]\\d{0,6}", "a whole number from 1"),
-        RANGE("[1-9]\\d{0,6}(-[1-9]\\d{0,6})?", "a whole number from 1, or a range such as 2-4"),
-        SIZE("(?i)\\d{1,12}([KMGT]B?)?", "a size such as 64G"),
-        WORD("[\\w.+-]{1,200}", "one name"),
-        WORDS("[\\w.+,-]{1,1000}", "names with commas between them"),
-        EXPRESSION("[\\w.+,:=*&|@()\\[\\]-]{1,8000}", "a Slurm value without spaces, quotes or slashes");
-
-        private final Pattern pattern;
-        private final String description;
-
-        Shape(String pattern, String description) {
-            this.pattern = Pattern.compile(pattern);
-            this.description = description;
-        }
-
-        boolean accepts(String value) {
-            return pattern.matcher(value).matches();
-        }
+        return shape.argument(longName(), value);
     }
 }

@@ -11,15 +11,29 @@ final class Faults {
 
     private final String file;
     private final Set<Fault> found = new LinkedHashSet<>();
+    private int count;
 
     Faults(String file) {
         this.file = file;
     }
 
     void add(Node.Place place, String message) {
+        add(new Fault(file, place.line(), place.column(), message));
+    }
+
+    void add(Fault fault) {
+        count++;
         if (!isFull()) {
-            found.add(new Fault(file, place.line(), place.column(), message));
+            found.add(fault);
         }
+    }
+
+    String file() {
+        return file;
+    }
+
+    int count() {
+        return count;
     }
 
     boolean isFull() {

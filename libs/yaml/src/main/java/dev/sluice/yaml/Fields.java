@@ -37,12 +37,13 @@ public final class Fields {
         return value;
     }
 
-    /** Refuses a key with a better reason than that it is unknown. */
-    public void refuse(String key, String reason) {
+    /** Refuses a key with a better reason than that it is unknown. Returns whether it was there. */
+    public boolean refuse(String key, String reason) {
         Value.Entry entry = entries.remove(key);
         if (entry != null) {
             entry.key().fault("'" + key + "' " + reason);
         }
+        return entry != null;
     }
 
     public void fault(String message) {

@@ -52,7 +52,21 @@ public final class Value {
 
     /** Reports a fault here. The message is put after the value's path, such as jobs.test.timeout. */
     public void fault(String message) {
-        faults.add(node.place(), path.isEmpty() ? message : path + ": " + message);
+        faults.add(origin().fault(message));
+    }
+
+    public Origin origin() {
+        return new Origin(faults.file(), node.place().line(), node.place().column(), path);
+    }
+
+    /** Reports a fault that a check of several values has found. */
+    public void report(Fault fault) {
+        faults.add(fault);
+    }
+
+    /** How many faults the file has so far, so that a reader can tell whether a part of it was sound. */
+    public int faultCount() {
+        return faults.count();
     }
 
     public Optional<String> text() {

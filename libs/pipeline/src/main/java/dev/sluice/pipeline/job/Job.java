@@ -1,0 +1,17 @@
+package dev.sluice.pipeline.job;
+
+import dev.sluice.pipeline.expression.Setting;
+import dev.sluice.pipeline.expression.Usage;
+import dev.sluice.pipeline.matrix.Matrix;
+
+/** A job as it is written. */
+public record Job(
+        String key,
+        Setting<String> name,
+        Flow flow,
+        Matrix matrix,
+        Setting<Boolean> condition,
+        Allocation allocation,
+        Retry retry,
+        WorkTemplate work,
+        Usage usage) {}

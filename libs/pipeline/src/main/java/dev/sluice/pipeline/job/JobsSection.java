@@ -1,0 +1,126 @@
+package dev.sluice.pipeline.job;
+
+import dev.sluice.pipeline.expression.Bindings;
+import dev.sluice.pipeline.expression.Budget;
+import dev.sluice.pipeline.expression.FaultException;
+import dev.sluice.pipeline.expression.Scope;
+import dev.sluice.pipeline.expression.Shape;
+import dev.sluice.pipeline.expression.Variables;
+import dev.sluice.pipeline.input.Inputs;
+import dev.sluice.pipeline.matrix.Combination;
+import dev.sluice.pipeline.matrix.Matrix;
+import dev.sluice.pipeline.matrix.MatrixSection;
+import dev.sluice.yaml.Fields;
+import dev.sluice.yaml.Value;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Reads the jobs: map of a pipeline. */
+public final class JobsSection {
+    /** In a whole run. */
+    public static final int MAX_CELLS = 2_000;
+
+    public static final String TOO_MANY_CELLS = "the jobs have more than the limit of 2,000 cells in all";
+
+    private static final int MAX_JOBS = 100;
+
+    private final Scope scope;
+    private final Inputs inputs;
+    private final Env pipelineEnv;
+    private final Budget budget = Budget.forRun();
+    private int knownCells;
+
+    public JobsSection(Scope scope, Inputs inputs, Env pipelineEnv) {
+        this.scope = scope;
+        this.inputs = inputs;
+        this.pipelineEnv = pipelineEnv;
+    }
+
+    public List<Job> read(Value section) {
+        List<Value.Entry> entries = section.entries();
+        if (section.isMap() && (entries.isEmpty() || entries.size() > MAX_JOBS)) {
+            section.fault("a pipeline has from 1 to " + MAX_JOBS + " jobs");
+            return List.of();
+        }
+        List<String> keys = entries.stream().map(Value.Entry::name).toList();
+        Map<String, Job> jobs = new LinkedHashMap<>();
+        for (Value.Entry entry : entries) {
+            entry.key().as(Variables::key);
+            entry.value().object(fields -> job(entry.name(), fields, keys)).ifPresent(job -> jobs.put(job.key(), job));
+        }
+        Set<String> inReportedCycle = new HashSet<>();
+        for (Value.Entry entry : entries) {
+            List<String> cycle = pathTo(entry.name(), entry.name(), jobs, new HashSet<>());
+            if (!cycle.isEmpty() && inReportedCycle.addAll(cycle)) {
+                entry.key().fault("needs form a cycle: " + entry.name() + " -> " + String.join(" -> ", cycle));
+            }
+        }
+        return List.copyOf(jobs.values());
+    }
+
+    /** The jobs along a chain of needs from one job to the goal, or none. */
+    private static List<String> pathTo(String goal, String from, Map<String, Job> jobs, Set<String> visited) {
+        Job job = jobs.get(from);
+        for (String need : job == null || !visited.add(from)
+                ? List.<String>of()
+                : job.flow().needs()) {
+            List<String> rest = need.equals(goal) ? List.of() : pathTo(goal, need, jobs, visited);
+            if (need.equals(goal) || !rest.isEmpty()) {
+                return Stream.concat(Stream.of(need), rest.stream()).toList();
+            }
+        }
+        return List.of();
+    }
+
+    private Job job(String key, Fields job, List<String> keys) {
+        Flow flow = Flow.read(job, scope, keys);
+        Value section = job.get("matrix");
+        int faultsBefore = section.faultCount();
+        Matrix matrix = MatrixSection.read(section, scope);
+        boolean sound = section.faultCount() == faultsBefore;
+        Set<String> taken = new HashSet<>(inputs.variables());
+        if (sound && matrix.isConstant()) {
+            tryOut(matrix, section)
+                    .forEach(cell -> taken.addAll(cell.variables().keySet()));
+        }
+        // A matrix that cannot be read is one fault, not one more for each use of it.
+        boolean misplaced = KeyHabits.refuseStrategy(job);
+        Scope ofName = scope.withMatrix(sound && !misplaced ? matrix.shape() : Shape.ANY);
+        Scope ofCell = ofName.withNeeds(flow.needs());
+        Allocation allocation = Allocation.read(job, ofCell);
+        Retry retry = Retry.read(job.get("retry"));
+        return new Job(
+                key,
+                ofName.setting(job.get("name"), Variables::value),
+                flow,
+                matrix,
+                ofCell.condition(job.get("if")),
+                allocation,
+                retry,
+                new WorkTemplate(job, ofCell, pipelineEnv, taken, allocation, retry),
+                ofCell.usage());
+    }
+
+    /** Cells that are the same in every run are built now, so that their faults show with the file's others. */
+    private List<Combination> tryOut(Matrix matrix, Value section) {
+        if (knownCells > MAX_CELLS || budget.isSpent()) {
+            return List.of();
+        }
+        try {
+            List<Combination> cells = matrix.cells(Bindings.none(budget), path -> Optional.empty());
+            knownCells += cells.size();
+            if (knownCells > MAX_CELLS) {
+                section.fault(TOO_MANY_CELLS);
+            }
+            return cells;
+        } catch (FaultException e) {
+            e.faults().forEach(section::report);
+            return List.of();
+        }
+    }
+}

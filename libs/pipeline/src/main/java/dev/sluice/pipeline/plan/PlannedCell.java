@@ -1,0 +1,15 @@
+package dev.sluice.pipeline.plan;
+
+import dev.sluice.pipeline.matrix.Combination;
+import java.util.Map;
+
+/**
+ * @param name unique in its run
+ * @param indexInJob from 0, counted before any filter, so that a shard keeps its number
+ */
+public record PlannedCell(String job, String name, int indexInJob, Combination combination) {
+    /** Its values as they are spelled. The members of a map have keys such as gpu.arch. */
+    public Map<String, String> matrix() {
+        return combination.flat();
+    }
+}

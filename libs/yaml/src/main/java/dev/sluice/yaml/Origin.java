@@ -1,0 +1,12 @@
+package dev.sluice.yaml;
+
+/**
+ * Where a value stood, kept for faults that show only after its file has been read.
+ *
+ * @param path such as jobs.test.timeout; empty for the whole file
+ */
+public record Origin(String file, int line, int column, String path) {
+    public Fault fault(String message) {
+        return new Fault(file, line, column, path.isEmpty() ? message : path + ": " + message);
+    }
+}

@@ -3,11 +3,14 @@ create table attempt (
     created_at timestamptz not null,
     phase text not null,
     cluster text,
+    login text,
     spec bytea,
     workspace text,
     control text,
     workspace_failure bytea,
     cancel_requested boolean not null,
+    start_by timestamptz,
+    cleanup_by timestamptz,
     job_name text not null,
     job_id text,
     relaunched boolean not null,
@@ -21,4 +24,5 @@ create table attempt (
     log_closed boolean not null
 );
 
-create index attempt_by_phase on attempt (cluster, phase, created_at);
+create index attempt_by_phase on attempt (login, phase, created_at);
+create index attempt_by_cluster on attempt (cluster, phase);

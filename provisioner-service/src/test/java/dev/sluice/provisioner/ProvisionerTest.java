@@ -1,8 +1,5 @@
 package dev.sluice.provisioner;
 
-import dev.sluice.events.Trust;
-import dev.sluice.events.Work;
-
 import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +17,8 @@ import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Topic;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
@@ -35,7 +34,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -75,6 +73,24 @@ class ProvisionerTest {
         assertThat(ready.control()).doesNotStartWith(ready.path());
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(ownFolder(ready))))
                 .isEqualTo("rwx------");
+    }
+
+    @Test
+    void forkCodeHasItsOwnLoginAndCacheOrIsRefused() throws IOException {
+        HostedRepository repository = repository("forked", Map.of("a", "1"));
+        ready(request(spec(repository, "alpha")));
+
+        Path tree = Path.of(ready(request(fromFork(spec(repository, "alpha")))).path());
+
+        assertThat(Files.getOwner(tree.resolve("a")).getName()).isEqualTo(around.alpha.forkUser());
+        assertThat(tree.resolve(".git/objects/info/alternates")).content().startsWith(around.alpha.forkRoot().toString());
+        WorkspaceFailed refused = failed(request(fromFork(spec(repository, "beta"))));
+        assertThat(refused.reason()).contains("takes no code from forks");
+        assertThat(refused.retryable()).isFalse();
+    }
+
+    private static AttemptSpec fromFork(AttemptSpec spec) {
+        return new AttemptSpec(spec.repository(), spec.source(), Trust.FORK, spec.cluster(), spec.slurm(), spec.work());
     }
 
     @Test
@@ -346,8 +362,7 @@ class ProvisionerTest {
     }
 
     private static AttemptSpec spec(Repository repository, Source source, String cluster) {
-        return new AttemptSpec(
-                repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()));
+        return new AttemptSpec(repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()));
     }
 
     private AttemptId request(AttemptSpec spec) {

@@ -33,9 +33,10 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
                     api-tokens:
                       test: {token-file: token, role: read}
                     clusters:
-                      local: {type: host, slots: 1, root: %s}
+                      local: {type: host, slots: 1, forks-share-account: true, root: %s}
                       dead: {type: slurm, root: /dev/null/sluice}
-                    """.formatted(lab.lab().resolve("local")) + lab.yaml() + lab.yaml("machine", "host")
+                    """.formatted(lab.lab().resolve("local")) + lab.yaml() + lab.forkLoginYaml()
+                    + lab.yaml("machine", "host")
                     + "    slots: 8\n";
             return Map.of(
                     "sluice.config",

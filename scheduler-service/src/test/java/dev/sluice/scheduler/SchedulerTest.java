@@ -3,6 +3,7 @@ package dev.sluice.scheduler;
 import static dev.sluice.events.StepKind.BUILD;
 import static dev.sluice.events.StepKind.SETUP;
 import static dev.sluice.events.StepKind.TEST;
+import static dev.sluice.scheduler.Steps.step;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -11,7 +12,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
@@ -22,6 +22,9 @@ import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.ResultEvent.StepStarted;
 import dev.sluice.events.RunId;
+import dev.sluice.events.Step;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.kit.slurm.LabCluster;
@@ -254,6 +257,93 @@ class SchedulerTest {
         assertThat(ending(start("local", Map.of(), test("true"))).verdict()).isEqualTo(CellState.PASSED);
         assertThat(results(id)).isEmpty();
         assertThat(clusterStatus("local").has("problem")).isFalse();
+    }
+
+    @Test
+    void anSrunStepRunsOncePerTaskAndOutputsReachTheVerdict() {
+        AttemptId id = start(
+                "beta",
+                Map.of(SbatchOption.NODES, "2"),
+                step("srun=--ntasks-per-node=2 env=MINE", "echo \"$SLURMD_NODENAME $MINE $TITLE\" >task-$SLURM_PROCID"),
+                step("when=failure", "true"),
+                test(
+                        "echo \"tasks=$(cat task-* | paste -sd,)\" >>\"$SLUICE_OUTPUT\"; echo Done >>\"$SLUICE_SUMMARY\""));
+
+        AttemptFinished end = ending(id);
+
+        assertThat(end.verdict()).isEqualTo(CellState.PASSED);
+        assertThat(end.outputs().get("tasks").split(",", -1))
+                .containsExactly("b1 step $(id) 'é'", "b1 step $(id) 'é'", "b2 step $(id) 'é'", "b2 step $(id) 'é'");
+        assertThat(end.summary()).isEqualTo("Done\n");
+        assertThat(topics.all(StepStarted.class, step -> step.attempt().equals(id)))
+                .map(StepStarted::index)
+                .containsExactly(0, 2);
+    }
+
+    @Test
+    void anAlwaysStepOutlastsKillWaitButAJobThatIgnoresACancelIsEnded() {
+        AttemptId tidy = start(
+                "beta", Map.of(), step("srun=--ntasks=1", UNTIL_GO), step("when=always", "sleep 7; echo cleaned"));
+        List<Step> frozen = List.of(test("kill -STOP $PPID; " + UNTIL_GO), step("when=always", "true"));
+        AttemptId stuck = start(
+                "beta",
+                Trust.BRANCH,
+                Map.of(),
+                new Work(PATIENCE, null, Duration.ofSeconds(1), Map.of(), frozen, List.of()));
+        for (AttemptId id : List.of(tidy, stuck)) {
+            awaitLog(id, "waiting");
+            topics.publish(new CancelRequested(id, "beta"));
+        }
+
+        assertThat(ending(tidy).verdict()).isEqualTo(CellState.CANCELLED);
+        assertThat(log(tidy)).endsWith("cleaned\n");
+        assertThat(ending(stuck).verdict()).isEqualTo(CellState.CANCELLED);
+        assertThat(lab.asAdmin("squeue", "-h", "-n", name(tidy) + "," + name(stuck)))
+                .isEmpty();
+    }
+
+    @Test
+    void aQueueTimeoutEndsOnlyJobsThatStillWaitForNodesOrForASlotOfEitherLogin() {
+        var everything = Map.of(SbatchOption.NODES, "2", SbatchOption.EXCLUSIVE, "true");
+        Work work = new Work(PATIENCE, Duration.ofSeconds(8), PATIENCE, Map.of(), List.of(test(UNTIL_GO)), List.of());
+        List<String> clusters = List.of("beta", "local");
+        List<AttemptId> running = clusters.stream()
+                .map(cluster -> start(cluster, Trust.BRANCH, everything, work))
+                .toList();
+        running.forEach(id -> awaitLog(id, "waiting"));
+        List<AttemptId> waiting =
+                List.of(start("beta", Trust.BRANCH, everything, work), start("local", Trust.FORK, everything, work));
+        AttemptId patient = start("local", Trust.FORK, Map.of(), Work.of(List.of(test("echo $SLUICE_SCRATCH"))));
+
+        for (AttemptId id : waiting) {
+            assertThat(ending(id))
+                    .extracting(AttemptFinished::verdict, AttemptFinished::reason, AttemptFinished::retryable)
+                    .containsExactly(
+                            CellState.INFRA_ERROR, "the job did not start within its queue-timeout of 00:00:08", false);
+            assertThat(lab.asAdmin("squeue", "-h", "-n", name(id))).isEmpty();
+        }
+        running.forEach(this::go);
+        running.forEach(id -> assertThat(ending(id).verdict()).isEqualTo(CellState.PASSED));
+        assertThat(ending(patient).verdict()).isEqualTo(CellState.PASSED);
+        assertThat(log(patient)).contains("/local/forks/");
+    }
+
+    @Test
+    void forkCodeRunsUnderTheForkLoginOrNotAtAll() {
+        Work work = Work.of(List.of(test("id -un; echo $SLUICE_SCRATCH")));
+        AttemptId taken = start("beta", Trust.FORK, Map.of(), work);
+        AttemptId refused = start("machine", Trust.FORK, Map.of(), work);
+
+        assertThat(ending(taken).verdict()).isEqualTo(CellState.PASSED);
+        assertThat(log(taken)).contains(lab.forkUser() + "\n" + lab.forkRoot());
+        assertThat(ending(refused).reason()).contains("takes no code from forks");
+    }
+
+    private AttemptId start(String cluster, Trust trust, Map<SbatchOption, String> options, Work work) {
+        AttemptId id = newAttempt();
+        topics.publish(new AttemptRequested(id, Specs.of(cluster, trust, new SlurmOptions(options), work)));
+        topics.publish(ready(id));
+        return id;
     }
 
     private static Step test(String script) {

@@ -45,10 +45,27 @@ public record ClusterSettings(
         return forkLogin.isPresent();
     }
 
-    /** This cluster as code from forks reaches it. */
-    public Optional<ClusterSettings> forForks() {
-        return forkLogin.map(login ->
-                new ClusterSettings(name, type, labels, login.ssh(), login.root(), slurm, slots, allow, forkLogin));
+    /** This cluster as each of its logins reaches it, under that login's name. */
+    public List<ClusterSettings> logins() {
+        return forkLogin
+                .map(fork -> List.of(
+                        this,
+                        new ClusterSettings(
+                                loginName(name, true),
+                                type,
+                                labels,
+                                fork.ssh(),
+                                fork.root(),
+                                slurm,
+                                slots,
+                                allow,
+                                Optional.empty())))
+                .orElse(List.of(this));
+    }
+
+    /** No cluster's name holds a plus. */
+    public static String loginName(String cluster, boolean forkCode) {
+        return forkCode ? cluster + "+forks" : cluster;
     }
 
     public static String whyNoForkCode(String cluster) {

@@ -21,7 +21,7 @@ import java.util.TreeMap;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
-/** A lane for each cluster in sluice.yml. */
+/** A lane for each login of each cluster in sluice.yml. Logins have different roots, so they share no cache. */
 @Startup
 @Singleton
 final class Lanes implements StatusPart {
@@ -42,12 +42,22 @@ final class Lanes implements StatusPart {
             Reconcilers reconcilers,
             @ConfigProperty(name = "sluice.provisioner.patience") Duration patience) {
         this.workspaces = workspaces;
-        settings.clusters().forEach((name, cluster) -> {
-            ClusterDisk disk = new ClusterDisk(cluster, installation.id());
-            lanes.put(
-                    name,
-                    new Lane(name, disk, sources, workspaces, outbox, new Patience(patience), clock, reconcilers));
-        });
+        settings.clusters().values().stream()
+                .flatMap(cluster -> cluster.logins().stream())
+                .forEach(login -> {
+                    ClusterDisk disk = new ClusterDisk(login, installation.id());
+                    lanes.put(
+                            login.name(),
+                            new Lane(
+                                    login.name(),
+                                    disk,
+                                    sources,
+                                    workspaces,
+                                    outbox,
+                                    new Patience(patience),
+                                    clock,
+                                    reconcilers));
+                });
     }
 
     Optional<Lane> of(Workspace workspace) {

@@ -6,8 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Json;
+import dev.sluice.events.Trust;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.provisioner.Obstacle;
+import dev.sluice.settings.ClusterSettings;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -26,7 +28,7 @@ public class Workspace {
     @Enumerated(EnumType.STRING)
     Stage stage;
 
-    /** Absent if the cluster was never asked for anything. */
+    /** The name of its login on the cluster. Absent if the cluster was never asked for anything. */
     @Nullable
     String cluster;
 
@@ -56,7 +58,7 @@ public class Workspace {
 
     static Workspace requested(AttemptId attempt, AttemptSpec spec, Instant now) {
         Workspace workspace = new Workspace(attempt, Stage.PREPARING, now);
-        workspace.cluster = spec.cluster();
+        workspace.cluster = ClusterSettings.loginName(spec.cluster(), spec.trust() == Trust.FORK);
         workspace.spec = Json.write(spec);
         return workspace;
     }

@@ -8,6 +8,7 @@ import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.messaging.EventHandler;
 import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconcilers;
+import dev.sluice.settings.ClusterSettings;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
@@ -89,8 +90,11 @@ final class WorkspaceRequests implements EventHandler {
     }
 
     private void refuseCluster(Workspace workspace) {
-        workspace.fail(
-                "The provisioner's sluice.yml has no cluster " + workspace.cluster + ".", false, clock.instant());
+        String cluster = workspace.spec().cluster();
+        String reason = lanes.clusters().contains(cluster)
+                ? ClusterSettings.whyNoForkCode(cluster)
+                : "The provisioner's sluice.yml has no cluster " + cluster + ".";
+        workspace.fail(reason, false, clock.instant());
         outbox.send(workspace.failure());
     }
 

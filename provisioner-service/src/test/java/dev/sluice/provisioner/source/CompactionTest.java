@@ -1,8 +1,5 @@
 package dev.sluice.provisioner.source;
 
-import dev.sluice.events.Trust;
-import dev.sluice.events.Work;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptId;
@@ -10,6 +7,8 @@ import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.provisioner.Surroundings;
 import dev.sluice.provisioner.disk.ClusterDisk;
@@ -21,7 +20,6 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -78,7 +76,10 @@ class CompactionTest {
         AttemptSpec spec = new AttemptSpec(
                 new Repository(repository.name(), repository.installation()),
                 new AttemptSpec.Source(repository.gitUrl(), new Sha(commit), new Sha(commit)),
-                Trust.BRANCH, "alpha", SlurmOptions.NONE, Work.of(List.of()));
+                Trust.BRANCH,
+                "alpha",
+                SlurmOptions.NONE,
+                Work.of(List.of()));
         try (Source source = sources.open(spec)) {
             disk.checkOut(attempt, source);
         }

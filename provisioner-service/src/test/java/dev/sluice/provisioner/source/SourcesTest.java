@@ -1,19 +1,17 @@
 package dev.sluice.provisioner.source;
 
-import dev.sluice.events.Trust;
-import dev.sluice.events.Work;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
 import dev.sluice.github.GitHubApp;
 import dev.sluice.provisioner.Obstacle;
 import dev.sluice.settings.Settings;
 import dev.sluice.slurm.SlurmOptions;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -29,7 +27,10 @@ class SourcesTest {
         AttemptSpec spec = new AttemptSpec(
                 new Repository("local/checkout", null),
                 new AttemptSpec.Source(checkout.toUri(), sha, sha),
-                Trust.BRANCH, "local", SlurmOptions.NONE, Work.of(List.of()));
+                Trust.BRANCH,
+                "local",
+                SlurmOptions.NONE,
+                Work.of(List.of()));
 
         assertThatThrownBy(() -> sources.open(spec))
                 .isInstanceOf(Obstacle.class)

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.Step;
 import dev.sluice.events.Event;
 import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
@@ -14,8 +13,13 @@ import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.ResultEvent.StepStarted;
+import dev.sluice.events.Step;
+import dev.sluice.events.Trust;
+import dev.sluice.events.When;
+import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
+import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Job;
 import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Sighting;
@@ -24,6 +28,7 @@ import dev.sluice.scheduler.judge.JobEnd;
 import dev.sluice.scheduler.judge.Judge;
 import dev.sluice.scheduler.judge.ResultRecord;
 import dev.sluice.scheduler.judge.Verdict;
+import dev.sluice.settings.ClusterSettings;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -32,6 +37,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +45,9 @@ import org.jspecify.annotations.Nullable;
 /** The state of one attempt. A change does no I/O, may be repeated, and returns the events that commit with it. */
 @Entity
 public class Attempt {
+    /** For the job to hear of a cancel, end its step and write its record. */
+    private static final Duration CLEANUP_MARGIN = Duration.ofSeconds(15);
+
     @Id
     private String id;
 
@@ -49,16 +58,27 @@ public class Attempt {
     private Phase phase;
 
     private @Nullable String cluster;
+    /** Which of the cluster's logins it runs under. */
+    private @Nullable String login;
+
     private byte @Nullable [] spec;
     private @Nullable String workspace;
     private @Nullable String control;
     private byte @Nullable [] workspaceFailure;
     private boolean cancelRequested;
 
+    /** Set while a queue-timeout could still hit it. */
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private @Nullable Instant startBy;
+
+    /** When the job's always steps have had their time after a cancel. */
+    private @Nullable Instant cleanupBy;
+
     private String jobName;
     private @Nullable String jobId;
     private boolean relaunched;
     private boolean started;
+    /** One more than the index of the last step that started. */
     private int stepsStarted;
 
     @SuppressWarnings("UnusedVariable") // Queries read it.
@@ -87,6 +107,7 @@ public class Attempt {
         if (spec == null) {
             spec = Json.write(requested);
             cluster = requested.cluster();
+            login = ClusterSettings.loginName(cluster, requested.trust() == Trust.FORK);
         }
     }
 
@@ -107,23 +128,24 @@ public class Attempt {
     }
 
     /** Ends the wait if it can. An attempt that never gets ready has nothing on the cluster, and closes at once. */
-    List<Event> review(Set<String> clusters, Instant now) {
+    List<Event> review(Set<String> logins, Instant now) {
         if (phase != Phase.WAITING) {
             return List.of();
         }
-        Optional<Verdict> obstacle = obstacle(clusters);
+        Optional<Verdict> obstacle = obstacle(logins);
         if (obstacle.isPresent()) {
-            Event finished = finish(obstacle.get(), now);
+            Event finished = finish(obstacle.get(), Optional.empty(), now);
             phase = Phase.CLOSED;
             return List.of(finished, new LogChunk(id(), 0, new byte[0], true), new AttemptCollected(id()));
         }
         if (spec != null && workspace != null) {
             phase = Phase.READY;
+            startBy = Optional.ofNullable(work().queueTimeout()).map(now::plus).orElse(null);
         }
         return List.of();
     }
 
-    private Optional<Verdict> obstacle(Set<String> clusters) {
+    private Optional<Verdict> obstacle(Set<String> logins) {
         if (cancelRequested) {
             return Optional.of(Verdict.CANCELLED);
         }
@@ -131,8 +153,11 @@ public class Attempt {
             return Optional.of(Json.read(workspaceFailure, Verdict.class));
         }
         return cluster()
-                .filter(name -> !clusters.contains(name))
-                .map(name -> Verdict.infrastructure("the scheduler's sluice.yml has no cluster " + name, false));
+                .filter(name -> !logins.contains(login))
+                .map(name -> logins.contains(name)
+                        ? ClusterSettings.whyNoForkCode(name)
+                        : "the scheduler's sluice.yml has no cluster " + name)
+                .map(reason -> Verdict.infrastructure(reason, false));
     }
 
     public List<Event> launched(Launch launch, Instant now) {
@@ -157,16 +182,30 @@ public class Attempt {
         return List.of();
     }
 
-    /** A cancel has taken the claim, or found it taken. */
-    public List<Event> withdrawn(boolean mayHaveJob, Instant now) {
+    /** The claim was tried for, on a cancel or at the queue-timeout. */
+    public List<Event> withdrawn(Claim claim, Instant now) {
+        startBy = null;
+        if (claim == Claim.LOST && cancelRequested && cleanupBy == null) {
+            cleanupBy = now.plus(work().cleanupTimeout()).plus(CLEANUP_MARGIN);
+        }
         if (phase != Phase.READY) {
             return List.of();
         }
-        if (mayHaveJob) {
+        if (claim != Claim.NO_JOB) {
             phase = Phase.UNCLEAR;
             return List.of();
         }
-        return endWithoutJob(Verdict.CANCELLED, now);
+        return endWithoutJob(Judge.withdrawn(work(), cancelRequested), now);
+    }
+
+    /** Whether a cancel leaves the job alone for now, because it may be running an always step or have one ahead. */
+    public boolean isCleaningUp(Instant now) {
+        return cleanupBy != null
+                && now.isBefore(cleanupBy)
+                && awaitsVerdict()
+                && work().steps().stream()
+                        .skip(Math.max(0, stepsStarted - 1))
+                        .anyMatch(step -> step.when() == When.ALWAYS);
     }
 
     public List<Event> gone(JobEnd end, Instant now) {
@@ -183,7 +222,8 @@ public class Attempt {
         return isGone()
                 || sighting.withdrawn()
                 || sighting.record().isPresent()
-                || (sighting.start().isPresent() && (!started || sighting.stepsStarted() > stepsStarted));
+                || (sighting.start().isPresent()
+                        && (!started || sighting.steps().stream().anyMatch(index -> index >= stepsStarted)));
     }
 
     /** @param goneBefore whether the job was known to be gone before the look, which else may have missed its record */
@@ -191,29 +231,34 @@ public class Attempt {
         if (!awaitsVerdict()) {
             return List.of();
         }
-        List<Step> steps = job().spec().work().steps();
+        Work work = work();
         List<Event> events = new ArrayList<>();
-        sighting.start().ifPresent(start -> events.addAll(progress(start, sighting.stepsStarted(), steps, now)));
+        sighting.start().ifPresent(start -> events.addAll(progress(start, sighting.steps(), work.steps(), now)));
         Evidence evidence = new Evidence(
                 sighting.record(),
                 cancelRequested,
                 sighting.withdrawn(),
                 end().filter(end -> goneBefore),
                 Duration.between(requireNonNullElse(goneAt, now), now));
-        Judge.verdict(steps, evidence).ifPresent(verdict -> events.add(finish(verdict, now)));
+        Judge.verdict(work, evidence).ifPresent(verdict -> events.add(finish(verdict, sighting.record(), now)));
+        // A job that lost its claim still stands in the queue.
+        cancelRequested |= sighting.withdrawn() && !awaitsVerdict();
         sighting.record().ifPresent(record -> noteLastAct(record, now));
         return events;
     }
 
-    private List<Event> progress(Sighting.Start start, int stepsSeen, List<Step> steps, Instant now) {
+    private List<Event> progress(Sighting.Start start, List<Integer> stepsSeen, List<Step> steps, Instant now) {
         List<Event> events = new ArrayList<>(launched(new Launch.Accepted(start.job()), now));
         if (!started) {
             started = true;
+            startBy = null;
             events.add(new AttemptStarted(id(), start.nodes(), now));
         }
-        for (; stepsStarted < Math.min(stepsSeen, steps.size()); stepsStarted++) {
-            events.add(
-                    new StepStarted(id(), stepsStarted, steps.get(stepsStarted).name(), now));
+        for (int index : stepsSeen) {
+            if (index >= stepsStarted && index < steps.size()) {
+                events.add(new StepStarted(id(), index, steps.get(index).name(), now));
+                stepsStarted = index + 1;
+            }
         }
         return events;
     }
@@ -229,13 +274,22 @@ public class Attempt {
         if (!relaunched) {
             gone(new JobEnd(JobEnd.Cause.DIED, "it was never launched"), now);
         }
-        return List.of(finish(verdict, now));
+        return List.of(finish(verdict, Optional.empty(), now));
     }
 
-    private Event finish(Verdict verdict, Instant now) {
+    private Event finish(Verdict verdict, Optional<ResultRecord> record, Instant now) {
+        startBy = null;
         phase = Phase.JUDGED;
         cancelRequested |= relaunched;
-        return AttemptFinished.of(id(), verdict.state(), verdict.reason(), verdict.retryable(), now);
+        return new AttemptFinished(
+                id(),
+                verdict.state(),
+                verdict.reason(),
+                verdict.retryable(),
+                verdict.failedIn(),
+                record.map(ResultRecord::outputs).orElse(Map.of()),
+                record.flatMap(ResultRecord::summary).orElse(null),
+                now);
     }
 
     /** Kafka has the chunk. */
@@ -266,7 +320,11 @@ public class Attempt {
         return phase;
     }
 
-    public Optional<String> cluster() {
+    public Optional<String> login() {
+        return Optional.ofNullable(login);
+    }
+
+    private Optional<String> cluster() {
         return Optional.ofNullable(cluster);
     }
 
@@ -298,5 +356,9 @@ public class Attempt {
 
     private Optional<JobEnd> end() {
         return Optional.ofNullable(endCause).map(cause -> new JobEnd(cause, requireNonNull(endDetail)));
+    }
+
+    private Work work() {
+        return Json.read(requireNonNull(spec), AttemptSpec.class).work();
     }
 }

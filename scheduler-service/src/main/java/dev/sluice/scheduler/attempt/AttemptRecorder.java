@@ -10,12 +10,14 @@ import dev.sluice.messaging.EventHandler;
 import dev.sluice.messaging.Installation;
 import dev.sluice.messaging.Outbox;
 import dev.sluice.scheduler.backend.JobNames;
+import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
 import java.time.Clock;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /** Records what admission and the provisioner say, in any order and however often. */
 @Singleton
@@ -23,7 +25,7 @@ final class AttemptRecorder implements EventHandler {
     private final Attempts attempts;
     private final Outbox outbox;
     private final Dispatching dispatching;
-    private final Set<String> clusters;
+    private final Set<String> logins;
     private final JobNames names;
     private final Clock clock;
 
@@ -37,7 +39,10 @@ final class AttemptRecorder implements EventHandler {
         this.attempts = attempts;
         this.outbox = outbox;
         this.dispatching = dispatching;
-        this.clusters = settings.clusters().keySet();
+        this.logins = settings.clusters().values().stream()
+                .flatMap(cluster -> cluster.logins().stream())
+                .map(ClusterSettings::name)
+                .collect(Collectors.toSet());
         this.names = new JobNames(installation.id());
         this.clock = clock;
     }
@@ -59,10 +64,10 @@ final class AttemptRecorder implements EventHandler {
         Attempt attempt = attempts.findByIdOptional(id.toString(), LockModeType.PESSIMISTIC_WRITE)
                 .orElseGet(() -> new Attempt(id, names.of(id), clock.instant()));
         news.accept(attempt);
-        attempt.review(clusters, clock.instant()).forEach(outbox::send);
+        attempt.review(logins, clock.instant()).forEach(outbox::send);
         attempts.persist(attempt);
         if (attempt.phase() != Phase.WAITING && attempt.phase() != Phase.CLOSED) {
-            attempt.cluster().ifPresent(dispatching::wakeAfterCommit);
+            attempt.login().ifPresent(dispatching::wakeAfterCommit);
         }
     }
 }

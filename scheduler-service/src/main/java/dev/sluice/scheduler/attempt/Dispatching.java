@@ -2,5 +2,5 @@ package dev.sluice.scheduler.attempt;
 
 /** Whoever acts on what has been recorded. */
 public interface Dispatching {
-    void wakeAfterCommit(String cluster);
+    void wakeAfterCommit(String login);
 }

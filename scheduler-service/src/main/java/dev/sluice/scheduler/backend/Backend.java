@@ -2,6 +2,7 @@ package dev.sluice.scheduler.backend;
 
 import dev.sluice.cluster.Cluster;
 import dev.sluice.events.AttemptId;
+import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Job;
 import dev.sluice.scheduler.job.JobFolders;
 import dev.sluice.scheduler.job.Launch;
@@ -32,8 +33,11 @@ public interface Backend {
     /** @param again whether a survey has shown that an earlier try made no job */
     Launch launch(Job job, boolean again);
 
-    /** Keeps steps from starting. Returns whether there may be a job to cancel. */
-    boolean withdraw(AttemptId attempt);
+    /** Keeps steps from starting, unless they have. */
+    Claim withdraw(AttemptId attempt);
+
+    /** Tells a running job to go on to its always steps. */
+    void stop(AttemptId attempt);
 
     /** Only a survey confirms it. */
     void cancel(Job job);

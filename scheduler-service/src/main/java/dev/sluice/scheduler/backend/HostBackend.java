@@ -7,6 +7,7 @@ import dev.sluice.cluster.Reply;
 import dev.sluice.events.AttemptId;
 import dev.sluice.scheduler.backend.Backend.Pace;
 import dev.sluice.scheduler.backend.Backend.Presence;
+import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Job;
 import dev.sluice.scheduler.job.JobFolders;
 import dev.sluice.scheduler.job.Launch;
@@ -48,7 +49,8 @@ final class HostBackend implements Backend {
     @Override
     public Launch launch(Job job, boolean again) {
         // To timeout, zero means no limit.
-        String seconds = String.valueOf(Math.max(1, job.spec().work().timeLimit().toSeconds()));
+        String seconds =
+                String.valueOf(Math.max(1, job.spec().work().timeLimit().toSeconds()));
         return launcher.launch(
                 job,
                 again,
@@ -59,8 +61,13 @@ final class HostBackend implements Backend {
     }
 
     @Override
-    public boolean withdraw(AttemptId attempt) {
+    public Claim withdraw(AttemptId attempt) {
         return launcher.withdraw(attempt);
+    }
+
+    @Override
+    public void stop(AttemptId attempt) {
+        launcher.stop(attempt);
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.sluice.cluster.Reply;
 import dev.sluice.events.AttemptId;
 import dev.sluice.scheduler.backend.Backend.Pace;
 import dev.sluice.scheduler.backend.Backend.Presence;
+import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Job;
 import dev.sluice.scheduler.job.JobFolders;
 import dev.sluice.scheduler.job.Launch;
@@ -57,8 +58,13 @@ final class SlurmBackend implements Backend {
     }
 
     @Override
-    public boolean withdraw(AttemptId attempt) {
+    public Claim withdraw(AttemptId attempt) {
         return launcher.withdraw(attempt);
+    }
+
+    @Override
+    public void stop(AttemptId attempt) {
+        launcher.stop(attempt);
     }
 
     @Override

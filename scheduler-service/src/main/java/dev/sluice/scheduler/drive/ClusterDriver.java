@@ -20,7 +20,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One cluster's reconcilers: to dispatch jobs, to follow them to a verdict, and to collect them. They have threads of
+ * One login's reconcilers: to dispatch jobs, to follow them to a verdict, and to collect them. They have threads of
  * their own, so a dead cluster delays no other, and they keep no state that a restart would need.
  */
 final class ClusterDriver implements AutoCloseable {
@@ -28,6 +28,7 @@ final class ClusterDriver implements AutoCloseable {
     private static final Duration SWEEP = Duration.ofSeconds(30);
 
     private final ClusterSettings settings;
+    private final Siblings siblings;
     private final String name;
     private final Attempts attempts;
     private final Clock clock;
@@ -49,12 +50,14 @@ final class ClusterDriver implements AutoCloseable {
 
     ClusterDriver(
             ClusterSettings settings,
+            Siblings siblings,
             String installation,
             Attempts attempts,
             Outbox outbox,
             Reconcilers reconcilers,
             Clock clock) {
         this.settings = settings;
+        this.siblings = siblings;
         this.attempts = attempts;
         this.clock = clock;
         name = settings.name();
@@ -65,9 +68,10 @@ final class ClusterDriver implements AutoCloseable {
         watcher = new Watcher(cluster, folders, following::wake, this::watchAgain);
         collector = new Collector(watcher, attempts, outbox);
         Backend backend = Backend.of(settings, cluster, folders, new JobNames(installation));
-        dispatcher = new Dispatcher(name, backend, attempts, following::wake, clock);
+        dispatcher = new Dispatcher(name, siblings, backend, attempts, following::wake, clock);
         dispatching = reconcilers.create("dispatch-" + name, 1, SWEEP, () -> List.of(name), key -> dispatch());
         watching = reconcilers.create("watch-" + name, 1, SWEEP, () -> List.of(name), key -> watch());
+        siblings.join(() -> dispatching.wake(name));
     }
 
     void wakeAfterCommit() {
@@ -105,6 +109,9 @@ final class ClusterDriver implements AutoCloseable {
                     attempts.change(seen.id(), attempt -> attempt.observe(sighting, seen.isGone(), clock.instant()));
             if (sighting.record().isPresent() || !now.awaitsVerdict()) {
                 // A slot is free, or a survey is needed.
+                siblings.slotFreed();
+            } else if (now.isCancelRequested()) {
+                // Its last always step may be behind it.
                 dispatching.wake(name);
             }
         }

@@ -6,6 +6,7 @@ import dev.sluice.messaging.Reconcilers;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Dispatching;
 import dev.sluice.service.StatusPart;
+import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import io.quarkus.runtime.Startup;
 import jakarta.annotation.PreDestroy;
@@ -16,7 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Drives every cluster in the settings. */
+/** Drives every login of every cluster in the settings. */
 @Startup
 @Singleton
 final class ClusterDrivers implements Dispatching, StatusPart {
@@ -29,14 +30,19 @@ final class ClusterDrivers implements Dispatching, StatusPart {
             Outbox outbox,
             Reconcilers reconcilers,
             Clock clock) {
-        settings.clusters()
-                .forEach((name, cluster) -> drivers.put(
-                        name, new ClusterDriver(cluster, installation.id(), attempts, outbox, reconcilers, clock)));
+        for (ClusterSettings cluster : settings.clusters().values()) {
+            Siblings siblings = new Siblings(cluster.name());
+            for (ClusterSettings login : cluster.logins()) {
+                drivers.put(
+                        login.name(),
+                        new ClusterDriver(login, siblings, installation.id(), attempts, outbox, reconcilers, clock));
+            }
+        }
     }
 
     @Override
-    public void wakeAfterCommit(String cluster) {
-        Optional.ofNullable(drivers.get(cluster)).ifPresent(ClusterDriver::wakeAfterCommit);
+    public void wakeAfterCommit(String login) {
+        Optional.ofNullable(drivers.get(login)).ifPresent(ClusterDriver::wakeAfterCommit);
     }
 
     @Override

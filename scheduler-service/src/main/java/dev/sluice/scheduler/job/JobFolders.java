@@ -23,13 +23,25 @@ public record JobFolders(String path) {
         return new HelperScript(String.join(
                 "\n",
                 constant("ATTEMPTS", path),
-                constant("JOB_SCRIPT", HelperScript.resource(JobFolders.class, "job.sh")),
+                constant("JOB_SCRIPT", jobScript()),
                 HelperScript.resource(JobFolders.class, "folders.sh"),
                 more.verbs()));
     }
 
-    String scratch(AttemptId attempt) {
-        return path + "/" + attempt + "/scratch";
+    String folder(AttemptId attempt) {
+        return path + "/" + attempt;
+    }
+
+    private static String jobScript() {
+        return "#!/usr/bin/env bash\n"
+                + HelperScript.of(
+                                JobFolders.class,
+                                "job-processes.sh",
+                                "job-clocks.sh",
+                                "job-files.sh",
+                                "job-steps.sh",
+                                "job.sh")
+                        .verbs();
     }
 
     private static String constant(String name, String value) {

@@ -5,9 +5,7 @@ import dev.sluice.cluster.Reply;
 import dev.sluice.events.AttemptId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Function;
 
 /** Writes an attempt's folder and starts its job, in one round trip. */
@@ -43,37 +41,26 @@ public final class Launcher {
         };
     }
 
-    /** Takes the claim, unless the job has it. Returns whether there may be a job. */
-    public boolean withdraw(AttemptId attempt) {
-        Reply reply = helper.call("withdraw", List.of(attempt.toString()), JobFolders.CALL_TIME);
-        return !VerbFailure.unlessSucceeded("claiming " + attempt, reply)
-                .stdout()
-                .equals("untried\n");
+    /** Takes the claim, unless the job has it. */
+    public Claim withdraw(AttemptId attempt) {
+        return Claim.valueOf(call("withdraw", attempt).stdout().strip());
+    }
+
+    /** Tells a running job to go on to its always steps. It may be repeated. */
+    public void stop(AttemptId attempt) {
+        call("stop", attempt);
+    }
+
+    private Reply call(String verb, AttemptId attempt) {
+        return VerbFailure.unlessSucceeded(
+                verb + " " + attempt, helper.call(verb, List.of(attempt.toString()), JobFolders.CALL_TIME));
     }
 
     private List<String> arguments(Job job, boolean again, List<String> words) {
         List<String> arguments = new ArrayList<>(List.of(job.attempt().toString(), again ? "again" : "first"));
-        addCounted(arguments, words);
-        arguments.add(job.workspace());
-        addCounted(arguments, variables(job));
-        arguments.add(String.valueOf(job.spec().work().steps().size()));
-        job.spec().work().steps()
-                .forEach(step -> arguments.addAll(List.of(step.name().replaceAll("\\p{Cntrl}", " "), step.run())));
+        Plan.addList(arguments, words);
+        Plan.addList(arguments, Plan.words(job, folders.folder(job.attempt())));
+        job.spec().work().steps().forEach(step -> arguments.add(step.run()));
         return arguments;
-    }
-
-    private List<String> variables(Job job) {
-        Map<String, String> variables = new TreeMap<>(job.spec().work().env());
-        variables.put("SLUICE_WORKSPACE", job.workspace());
-        variables.put("SLUICE_CONTROL", job.control());
-        variables.put("SLUICE_SCRATCH", folders.scratch(job.attempt()));
-        return variables.entrySet().stream()
-                .map(variable -> variable.getKey() + "=" + variable.getValue())
-                .toList();
-    }
-
-    private static void addCounted(List<String> arguments, List<String> more) {
-        arguments.add(String.valueOf(more.size()));
-        arguments.addAll(more);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.scheduler.job;
 
 import dev.sluice.scheduler.judge.ResultRecord;
+import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -9,10 +10,11 @@ import java.util.regex.Pattern;
  * What an attempt's folder shows. A step can write there, so only well-formed lines are believed.
  *
  * @param withdrawn whether a cancel holds the claim
+ * @param steps the indexes of those that have started
  */
-public record Sighting(boolean withdrawn, Optional<Start> start, int stepsStarted, Optional<ResultRecord> record) {
+public record Sighting(boolean withdrawn, Optional<Start> start, List<Integer> steps, Optional<ResultRecord> record) {
     private static final Pattern STARTED = Pattern.compile("started ([\\w.,\\[\\]-]{1,8000}) (\\d{0,20})\n");
-    private static final Pattern STEP = Pattern.compile("step \\d+");
+    private static final Pattern STEP = Pattern.compile("step \\d{1,5}");
 
     /** @param job Slurm's id */
     public record Start(String nodes, Optional<String> job) {}
@@ -20,14 +22,17 @@ public record Sighting(boolean withdrawn, Optional<Start> start, int stepsStarte
     static Sighting parse(String look) {
         String[] files = look.split("\f", -1);
         if (files.length != 4) {
-            return new Sighting(false, Optional.empty(), 0, Optional.empty());
+            return new Sighting(false, Optional.empty(), List.of(), Optional.empty());
         }
         Matcher started = STARTED.matcher(files[1]);
         Optional<Start> start = started.lookingAt()
                 ? Optional.of(new Start(
                         started.group(1), Optional.of(started.group(2)).filter(id -> !id.isEmpty())))
                 : Optional.empty();
-        int steps = (int) files[1].lines().filter(STEP.asMatchPredicate()).count();
+        List<Integer> steps = files[1].lines()
+                .filter(STEP.asMatchPredicate())
+                .map(line -> Integer.valueOf(line.substring("step ".length())))
+                .toList();
         return new Sighting(files[0].equals("cancel"), start, steps, ResultRecord.parse(files[2]));
     }
 }

@@ -6,7 +6,7 @@ import java.util.Optional;
 /**
  * All that is known about how an attempt went.
  *
- * @param withdrawn whether a cancel took the claim, so that no step can ever start
+ * @param withdrawn whether the scheduler took the claim, so that no step can ever start
  * @param goneFor how long ago the end was learnt
  */
 public record Evidence(

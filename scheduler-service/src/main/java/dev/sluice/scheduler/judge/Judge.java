@@ -1,7 +1,8 @@
 package dev.sluice.scheduler.judge;
 
-import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
+import dev.sluice.events.Step;
+import dev.sluice.events.Work;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -10,57 +11,45 @@ import java.util.Optional;
 public final class Judge {
     /** How late a file written on another node can appear on NFS. */
     static final Duration RECORD_DELAY = Duration.ofSeconds(90);
-    /** How a host's time limit reaches the job script. */
+    /** How a record names the time limit, unless Slurm's own came first. */
     private static final String ALARM = "ALRM";
 
     private Judge() {}
 
     /** Empty while the evidence is not enough. */
-    public static Optional<Verdict> verdict(List<Step> steps, Evidence evidence) {
+    public static Optional<Verdict> verdict(Work work, Evidence evidence) {
         return evidence.record()
                 .map(record -> record.signal()
-                        .map(signal -> afterSignal(signal, evidence))
-                        .orElseGet(() -> Optional.of(bySteps(steps, record.statuses()))))
-                .orElseGet(() -> withoutRecord(evidence));
+                        .map(signal -> afterSignal(work.steps(), record, signal, evidence))
+                        .orElseGet(() -> Optional.of(StepVerdicts.of(work.steps(), record))))
+                .orElseGet(() -> withoutRecord(work, evidence));
     }
 
-    private static Verdict bySteps(List<Step> steps, List<Integer> statuses) {
-        for (int index = 0; index < Math.min(steps.size(), statuses.size()); index++) {
-            if (statuses.get(index) != 0) {
-                return failure(steps.get(index), statuses.get(index));
-            }
-        }
-        if (statuses.isEmpty()) {
-            return Verdict.infrastructure(
-                    "the job ran no step; is the cluster's root on a disk that its nodes share?", true);
-        }
-        return statuses.size() == steps.size()
-                ? Verdict.PASSED
-                : Verdict.infrastructure("the job ran " + statuses.size() + " of " + steps.size() + " steps", true);
+    /** The scheduler takes the claim for a cancel, or else because the job has waited too long. */
+    public static Verdict withdrawn(Work work, boolean cancelRequested) {
+        Duration timeout = work.queueTimeout();
+        return cancelRequested || timeout == null ? Verdict.CANCELLED : Verdict.queuedTooLong(timeout);
     }
 
-    private static Verdict failure(Step step, int status) {
-        String reason = "step '" + step.name() + "' failed with exit status " + status;
-        return switch (step.kind()) {
-            case SETUP -> Verdict.infrastructure(reason, true);
-            case BUILD -> new Verdict(CellState.BUILD_FAILED, reason, false);
-            case TEST -> new Verdict(CellState.FAILED, reason, false);
-        };
-    }
-
-    private static Optional<Verdict> afterSignal(String signal, Evidence evidence) {
+    private static Optional<Verdict> afterSignal(
+            List<Step> steps, ResultRecord record, String signal, Evidence evidence) {
         if (signal.equals(ALARM)) {
-            return Optional.of(timedOut());
+            return Optional.of(StepVerdicts.atTimeLimit(steps, record));
         }
         if (evidence.cancelRequested()) {
             return Optional.of(Verdict.CANCELLED);
         }
-        return evidence.end().map(end -> explain(end, "the job was ended by signal " + signal));
+        return evidence.end()
+                .map(end -> end.cause() == JobEnd.Cause.TIME_LIMIT
+                        ? StepVerdicts.atTimeLimit(steps, record)
+                        : explain(end, "the job was ended by signal " + signal));
     }
 
-    private static Optional<Verdict> withoutRecord(Evidence evidence) {
-        if (evidence.withdrawn()
-                || (evidence.cancelRequested() && evidence.end().isPresent())) {
+    private static Optional<Verdict> withoutRecord(Work work, Evidence evidence) {
+        if (evidence.withdrawn()) {
+            return Optional.of(withdrawn(work, evidence.cancelRequested()));
+        }
+        if (evidence.cancelRequested() && evidence.end().isPresent()) {
             return Optional.of(Verdict.CANCELLED);
         }
         return evidence.end()
@@ -72,16 +61,12 @@ public final class Judge {
     private static Verdict explain(JobEnd end, String otherwise) {
         String detail = " (" + end.detail() + ")";
         return switch (end.cause()) {
-            case TIME_LIMIT -> timedOut();
-            case CANCELLED -> new Verdict(CellState.CANCELLED, "the job was cancelled on the cluster", false);
+            case TIME_LIMIT -> Verdict.timeLimit(null);
+            case CANCELLED -> new Verdict(CellState.CANCELLED, "the job was cancelled on the cluster", false, null);
             case NODE_FAILURE -> Verdict.infrastructure("a node failed" + detail, true);
             case PREEMPTED -> Verdict.infrastructure("the job was preempted", true);
             case OUT_OF_MEMORY -> Verdict.infrastructure("the job ran out of memory", false);
             case DIED, UNEXPLAINED -> Verdict.infrastructure(otherwise + detail, true);
         };
-    }
-
-    private static Verdict timedOut() {
-        return new Verdict(CellState.TIMED_OUT, "the job reached its time limit", false);
     }
 }

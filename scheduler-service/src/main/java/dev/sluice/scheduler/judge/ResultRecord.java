@@ -1,20 +1,36 @@
 package dev.sluice.scheduler.judge;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What the job script wrote when it was done: a line {@code step INDEX STATUS} for each step that ran, {@code signal
- * NAME} if it got one, and {@code end}.
+ * What the job script wrote when it was done: a line {@code step INDEX STATUS [FAULT]} for each step that ran; {@code
+ * signal NAME} if it got one or was told to stop; {@code matched}, {@code outputs} and {@code summary}, each with
+ * Base64, if it has them; and {@code end}.
  *
- * @param statuses the steps' exit statuses, in order
+ * @param matched the retry text that the log of a failure holds
  */
-public record ResultRecord(List<Integer> statuses, Optional<String> signal) {
-    private static final Pattern STEP = Pattern.compile("step (\\d{1,5}) (\\d{1,3})");
+public record ResultRecord(
+        List<StepEnd> steps,
+        Optional<String> signal,
+        Optional<String> matched,
+        Map<String, String> outputs,
+        Optional<String> summary) {
+    private static final Pattern STEP = Pattern.compile("step (\\d{1,5}) (\\d{1,3})(?: ([a-z-]{1,20}))?");
     private static final Pattern SIGNAL = Pattern.compile("signal ([A-Z0-9]{1,10})");
+    /** Room for the 64 KiB that the job script takes, and a separator for each step. */
+    private static final Pattern ATTACHMENT = Pattern.compile("(matched|outputs|summary) ([A-Za-z0-9+/=]{0,100000})");
+
     private static final String END = "end\n";
 
     /** Anything but a whole record is no record. */
@@ -22,21 +38,68 @@ public record ResultRecord(List<Integer> statuses, Optional<String> signal) {
         if (!text.equals(END) && !text.endsWith("\n" + END)) {
             return Optional.empty();
         }
-        List<Integer> statuses = new ArrayList<>();
+        try {
+            return Optional.of(
+                    read(text.substring(0, text.length() - END.length()).lines().toList()));
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static ResultRecord read(List<String> lines) {
+        List<StepEnd> steps = new ArrayList<>();
         Optional<String> signal = Optional.empty();
-        for (String line :
-                text.substring(0, text.length() - END.length()).lines().toList()) {
+        Map<String, String> attached = new HashMap<>();
+        for (String line : lines) {
             Matcher step = STEP.matcher(line);
             Matcher signalled = SIGNAL.matcher(line);
-            if (step.matches() && Integer.parseInt(step.group(1)) == statuses.size()) {
-                statuses.add(Integer.parseInt(step.group(2)));
+            Matcher attachment = ATTACHMENT.matcher(line);
+            if (step.matches()
+                    && (steps.isEmpty()
+                            || Integer.parseInt(step.group(1))
+                                    > steps.get(steps.size() - 1).index())) {
+                steps.add(new StepEnd(
+                        Integer.parseInt(step.group(1)),
+                        Integer.parseInt(step.group(2)),
+                        Optional.ofNullable(step.group(3)).map(ResultRecord::fault)));
             } else if (signalled.matches()) {
                 signal = Optional.of(signalled.group(1));
+            } else if (attachment.matches()) {
+                attached.put(attachment.group(1), new String(Base64.getDecoder().decode(attachment.group(2)), UTF_8));
             } else {
-                return Optional.empty();
+                throw new IllegalArgumentException("not a line of a record");
             }
         }
-        return Optional.of(new ResultRecord(List.copyOf(statuses), signal));
+        return new ResultRecord(
+                List.copyOf(steps),
+                signal,
+                Optional.ofNullable(attached.get("matched")).map(ResultRecord::withoutNul),
+                outputs(attached.getOrDefault("outputs", "")),
+                Optional.ofNullable(attached.get("summary")).map(ResultRecord::withoutNul));
+    }
+
+    private static StepEnd.Fault fault(String word) {
+        return Arrays.stream(StepEnd.Fault.values())
+                .filter(fault -> fault.word().equals(word))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("not a fault"));
+    }
+
+    /** Each NAME=VALUE ends in a NUL. The last of a name wins. */
+    private static Map<String, String> outputs(String pairs) {
+        Map<String, String> outputs = new LinkedHashMap<>();
+        for (String pair : pairs.split("\0", -1)) {
+            int equals = pair.indexOf('=');
+            if (equals > 0) {
+                outputs.put(pair.substring(0, equals), pair.substring(equals + 1));
+            }
+        }
+        return outputs;
+    }
+
+    /** PostgreSQL stores none. */
+    private static String withoutNul(String text) {
+        return text.replace('\0', '?');
     }
 
     /** Then writing the record was the job's last act, and nobody needs to ask whether the job is gone. */

@@ -1,14 +1,32 @@
 package dev.sluice.scheduler.judge;
 
 import dev.sluice.events.CellState;
+import dev.sluice.events.StepKind;
+import dev.sluice.slurm.SlurmTime;
+import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
-/** @param retryable whether another attempt could end otherwise */
-public record Verdict(CellState state, @Nullable String reason, boolean retryable) {
-    public static final Verdict PASSED = new Verdict(CellState.PASSED, null, false);
-    public static final Verdict CANCELLED = new Verdict(CellState.CANCELLED, "cancelled on request", false);
+/**
+ * @param retryable whether another attempt could end otherwise
+ * @param failedIn the kind of step in which it failed or ran out of time
+ */
+public record Verdict(
+        CellState state,
+        @Nullable String reason,
+        boolean retryable,
+        @Nullable StepKind failedIn) {
+    public static final Verdict PASSED = new Verdict(CellState.PASSED, null, false, null);
+    public static final Verdict CANCELLED = new Verdict(CellState.CANCELLED, "cancelled on request", false, null);
 
     public static Verdict infrastructure(String reason, boolean retryable) {
-        return new Verdict(CellState.INFRA_ERROR, reason, retryable);
+        return new Verdict(CellState.INFRA_ERROR, reason, retryable, null);
+    }
+
+    static Verdict timeLimit(@Nullable StepKind in) {
+        return new Verdict(CellState.TIMED_OUT, "the job reached its time limit", false, in);
+    }
+
+    static Verdict queuedTooLong(Duration timeout) {
+        return infrastructure("the job did not start within its queue-timeout of " + SlurmTime.format(timeout), false);
     }
 }

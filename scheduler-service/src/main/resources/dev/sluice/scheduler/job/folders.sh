@@ -8,15 +8,15 @@ make_folders() {
   mkdir -p -m 700 -- "$ATTEMPTS" "$ATTEMPTS/bells" "$@"
 }
 
-# stage FOLDER WORKSPACE COUNT VARIABLE... COUNT NAME SCRIPT NAME SCRIPT...
+# stage FOLDER COUNT PLAN_WORD... SCRIPT...
 stage() {
-  local folder=$1 index
-  make_folders "$folder" "$folder/scratch" && printf '%s\0' "$2" >"$folder/plan" &&
-    printf '%s\0' "${@:4:$3}" >"$folder/env" && printf %s "$JOB_SCRIPT" >"$folder/job.sh" || return
-  shift $(($3 + 3))
-  for ((index = 0; index < $1; index++)); do
-    printf '%s\0' "${@:2*index+2:1}" >>"$folder/plan" &&
-      printf '%s\n' "${@:2*index+3:1}" >"$folder/step-$index.sh" || return
+  local folder=$1 index=0 file script
+  make_folders "$folder" "$folder/scratch" && printf '%s\0' "${@:3:$2}" >"$folder/plan" &&
+    printf %s "$JOB_SCRIPT" >"$folder/job.sh" || return
+  for file in output env summary; do : >"$folder/$file" || return; done
+  for script in "${@:$2+3}"; do
+    printf '%s\n' "$script" >"$folder/step-$index.sh" || return
+    index=$((index + 1))
   done
 }
 
@@ -33,12 +33,17 @@ verb_submit() {
   launch "$folder" "${@:4:$3}"
 }
 
-# withdraw ID: takes the claim unless the job has it, and says whether there may be a job.
+# withdraw ID: takes the claim unless the job has it, and prints a constant of Claim.java.
 verb_withdraw() {
-  local folder=$ATTEMPTS/$1
+  local folder=$ATTEMPTS/$1 owner
   [[ -d $folder ]] || make_folders "$folder" || return
   set -o noclobber
   { echo cancel >"$folder/claim"; } 2>/dev/null
   set +o noclobber
-  if [[ -e $folder/tried ]]; then echo tried; else echo untried; fi
+  [[ -e $folder/tried ]] || { echo NO_JOB && return; }
+  [[ -f $folder/claim ]] && read -r -n 16 owner <"$folder/claim"
+  if [[ ${owner:-} == cancel ]]; then echo TAKEN; else echo LOST; fi
 }
+
+# stop ID: tells a running job to go on to its always steps.
+verb_stop() { [[ -e $ATTEMPTS/$1/stop ]] || : >"$ATTEMPTS/$1/stop"; }

@@ -1,12 +1,12 @@
-#!/usr/bin/env bash
+# shellcheck shell=bash disable=SC2034,SC2154 # The job script is joined from several files, and this is the last.
 # Runs the steps of one attempt, at most once. Its argument is the attempt's folder.
 #
-#   reads   plan (the workspace, then each step's name), env, step-N.sh
-#   writes  claim, progress, log, and last of all result
+#   reads   plan (see Plan.java), step-N.sh, and stop, which a cancel makes
+#   writes  claim, progress, log, and last of all result (see ResultRecord.java)
 folder=$1
-signal='' continued='' record='' groups=()
+signal='' continued='' record='' failed=''
 
-# Whoever makes this file owns the attempt: this job, a twin of it, or a cancel.
+# Whoever makes this file owns the attempt: this job, a twin of it, or the scheduler.
 set -o noclobber
 { echo job >"$folder/claim"; } 2>/dev/null || exit 0
 set +o noclobber
@@ -36,79 +36,35 @@ close_log() {
 
 ring() { : >"${folder%/*}/bells/${folder##*/}"; }
 report() { echo "$*" >>"$folder/progress" && ring; }
+say() { printf '==> %s\n' "$1"; }
 
-# The variables are exported last, so that they cannot change this script.
-become_step() {
-  export -- "${@:3}" && exec "$1" --noprofile --norc -eo pipefail "$2"
+# attach NAME: a line of the record that holds stdin.
+attach() { printf '%s %s\n' "$1" "$(base64 -w 0)"; }
+
+# Lines of Sluice's own are left out, since they hold the steps' names. After a signal, KILL is near.
+match_output() {
+  local seconds=600 found
+  [[ -z $signal ]] || seconds=1
+  found=$(
+    export LC_ALL=C
+    timeout "$seconds" grep -av '^==> ' "$folder/log" | grep -aoF -m 1 -f <(printf '%s\n' "${retry_texts[@]}") | head -n 1
+  )
+  [[ -z $found ]] || printf %s "$found" | attach matched
 }
 
-# Slurm sends CONT to every process of a job before it sends TERM to each in turn. Without this pause, a step that
-# got its TERM first could be on record as having ended by itself.
-await_late_signal() {
-  [[ -z $continued || -n $signal ]] || sleep 1
-  continued=''
-}
-
-# The grace is shorter than Slurm's KillWait, which leaves time to write the record.
-stop_group() {
-  local tenths
-  kill -TERM -- "-$1"
-  for ((tenths = 0; tenths < 30; tenths++)); do
-    kill -0 -- "-$1" || return
-    sleep 0.1
-  done
-  kill -KILL -- "-$1"
-} 2>/dev/null
-
-# Each step leads a process group. It runs in the background because bash holds traps back for a foreground child.
-run_step() {
-  local step status
-  set -m
-  become_step "$BASH" "$folder/step-$1.sh" "${sluice_variables[@]}" 4<&- 6<&- &
-  step=$!
-  set +m
-  while [[ -z $signal ]] && kill -0 "$step"; do wait "$step"; done 2>/dev/null
-  [[ -z $signal ]] || stop_group "$step"
-  wait "$step" 2>/dev/null
-  status=$?
-  groups+=("$step")
-  await_late_signal
-  return "$status"
-}
-
-run_steps() {
-  local index=0 name status=0
-  while ((status == 0)) && [[ -z $signal ]] && IFS= read -r -d '' -u 4 name; do
-    ((index == 0)) || echo
-    printf '==> %s\n' "$name"
-    report "step $index"
-    run_step "$index"
-    status=$?
-    record+="step $index $status"$'\n'
-    index=$((index + 1))
-  done
-  return "$status"
-}
-
-# Our steps have ended, so a live process with a step's id means that the id now belongs to someone else.
-end_leftovers() {
-  local group
-  for group in "${groups[@]}"; do
-    kill -0 "$group" || kill -KILL -- "-$group"
-  done
-} 2>/dev/null
-
-load_and_run() {
-  local variable workspace sluice_variables=()
-  while IFS= read -r -d '' variable; do sluice_variables+=("$variable"); done <"$folder/env" || return
-  IFS= read -r -d '' -u 4 workspace && cd -- "$workspace" && run_steps
+print_record() {
+  printf %s "$record"
+  [[ -z $ending$signal ]] || echo "signal ${ending:-$signal}"
+  [[ -z $failed$ending$signal || ${#retry_texts[@]} == 0 ]] || match_output
+  ((${#outputs[@]} == 0)) || printf '%s\0' "${outputs[@]}" | attach outputs
+  [[ -z $summary ]] || printf %s "$summary" | attach summary
+  echo end
 }
 
 open_log
 report "started ${SLURM_JOB_NODELIST:-$HOSTNAME} ${SLURM_JOB_ID:-}"
-load_and_run 4<"$folder/plan"
-outcome=$?
+run_plan 4<"$folder/plan" || failed=yes
 end_leftovers
 close_log
-printf '%s%send\n' "$record" "${signal:+signal $signal$'\n'}" >"$folder/result.part" &&
-  mv -f -- "$folder/result.part" "$folder/result" && ring && [[ $outcome == 0 && -z $signal ]]
+print_record >"$folder/result.part" && mv -f -- "$folder/result.part" "$folder/result" && ring &&
+  [[ -z $failed$ending$signal ]]

@@ -44,7 +44,7 @@ verb_look() {
   ((${#watched[@]})) || echo "$WATCHER" >"$ATTEMPTS/watcher"
   : "$folder"/*
   # The result is read first, so that the progress is never older than it.
-  [[ ! -f $folder/result ]] || IFS= read -r -d '' -n 65536 result <"$folder/result"
+  [[ ! -f $folder/result ]] || IFS= read -r -d '' -n 524288 result <"$folder/result"
   [[ ! -f $folder/progress ]] || IFS= read -r -d '' -n 65536 progress <"$folder/progress"
   [[ ! -f $folder/claim ]] || read -r -n 16 claim <"$folder/claim"
   watched[$1]=${progress:+started}

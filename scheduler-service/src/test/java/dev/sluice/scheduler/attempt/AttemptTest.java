@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.Step;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
 import dev.sluice.events.LogChunk;
@@ -12,10 +11,13 @@ import dev.sluice.events.ResultEvent;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.RunId;
+import dev.sluice.events.Step;
 import dev.sluice.events.StepKind;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.scheduler.Specs;
+import dev.sluice.scheduler.Steps;
+import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Sighting;
 import dev.sluice.scheduler.judge.JobEnd;
@@ -42,9 +44,12 @@ class AttemptTest {
     private static final AttemptSpec SPEC = Specs.of(
             "beta", SlurmOptions.NONE, Duration.ofHours(1), Map.of(), List.of(Step.of("Unit", StepKind.TEST, "true")));
     private static final JobEnd DIED = new JobEnd(JobEnd.Cause.DIED, "");
-    private static final Sighting NOTHING = new Sighting(false, Optional.empty(), 0, Optional.empty());
+    private static final Sighting NOTHING = new Sighting(false, Optional.empty(), List.of(), Optional.empty());
     private static final Sighting PASSED = new Sighting(
-            false, Optional.of(new Sighting.Start("b1", Optional.of("7"))), 1, ResultRecord.parse("step 0 0\nend\n"));
+            false,
+            Optional.of(new Sighting.Start("b1", Optional.of("7"))),
+            List.of(0),
+            ResultRecord.parse("step 0 0\nend\n"));
     private static final Launch ACCEPTED = new Launch.Accepted(Optional.of("7"));
     private static final LogChunk LAST = new LogChunk(ID, 0, new byte[0], true);
 
@@ -88,7 +93,7 @@ class AttemptTest {
             case 7 -> subject.observe(PASSED, subject.isGone(), NOW);
             case 8 -> subject.observe(NOTHING, subject.isGone(), NOW);
             case 9 -> subject.gone(DIED, NOW);
-            case 10 -> subject.withdrawn(false, NOW);
+            case 10 -> subject.withdrawn(Claim.NO_JOB, NOW);
             default -> subject.logged(LAST);
         };
     }
@@ -118,6 +123,21 @@ class AttemptTest {
         assertThat(attempt.logged(LAST)).isEmpty();
         attempt.gone(DIED, NOW);
         assertThat(attempt.collect()).containsExactly(new AttemptCollected(ID));
+    }
+
+    @Test
+    void aCancelSparesAJobOnlyWhileItHasAnAlwaysStepLeftAndTimeForIt() {
+        List<Step> steps = List.of(Steps.step("when=always", ""), Steps.step("", ""));
+        attempt.request(Specs.of("beta", SlurmOptions.NONE, Duration.ofHours(1), Map.of(), steps));
+        launch();
+        attempt.requestCancel("beta");
+        attempt.withdrawn(Claim.LOST, NOW);
+        attempt.withdrawn(Claim.LOST, NOW.plusSeconds(120));
+
+        assertThat(attempt.isCleaningUp(NOW.plusSeconds(120))).isTrue();
+        assertThat(attempt.isCleaningUp(NOW.plusSeconds(135))).isFalse();
+        attempt.observe(new Sighting(false, PASSED.start(), List.of(0, 1), Optional.empty()), false, NOW);
+        assertThat(attempt.isCleaningUp(NOW)).isFalse();
     }
 
     private void launch() {

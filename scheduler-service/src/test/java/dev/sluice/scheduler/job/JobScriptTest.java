@@ -1,5 +1,6 @@
 package dev.sluice.scheduler.job;
 
+import static dev.sluice.scheduler.Steps.step;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -7,9 +8,11 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.cluster.Cluster;
 import dev.sluice.cluster.HelperScript;
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.Step;
 import dev.sluice.events.RunId;
+import dev.sluice.events.Step;
 import dev.sluice.events.StepKind;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
 import dev.sluice.scheduler.Processes;
 import dev.sluice.scheduler.Specs;
 import dev.sluice.scheduler.judge.ResultRecord;
@@ -26,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,7 +78,7 @@ class JobScriptTest {
     void stepsRunInOrderInTheWorkspaceUntilOneFails() throws Exception {
         stage(Map.of(), "echo $PWD; cd /", "echo $PWD >&2; false | true; echo too far", "echo too far");
         assertThat(ended(run())).isEqualTo(1);
-        assertThat(watcher.look(ID).record()).contains(new ResultRecord(List.of(0, 1), Optional.empty()));
+        assertThat(ends()).isEqualTo("0:0 1:1");
         assertThat(log()).isEqualTo("==> A step\n" + home + "\n\n==> A step\n" + home + "\n");
     }
 
@@ -118,9 +122,9 @@ class JobScriptTest {
     @Test
     void aCancelThatTookTheClaimKeepsTheStepsFromStarting() throws Exception {
         stage(Map.of(), "echo ran");
-        assertThat(launcher.withdraw(ID)).isTrue();
+        assertThat(launcher.withdraw(ID)).isEqualTo(Claim.TAKEN);
         ended(run());
-        assertThat(watcher.look(ID)).isEqualTo(new Sighting(true, Optional.empty(), 0, Optional.empty()));
+        assertThat(watcher.look(ID)).isEqualTo(new Sighting(true, Optional.empty(), List.of(), Optional.empty()));
         assertThat(log()).isEmpty();
     }
 
@@ -135,14 +139,14 @@ class JobScriptTest {
     void aSignalIsOnRecordWhateverTheStepMakesOfIt(String trap, int status) throws Exception {
         stage(Map.of(), "trap '" + trap + "' TERM; kill -TERM $PPID; sleep 50", "echo too far");
         assertThat(ended(run())).isEqualTo(1);
-        assertThat(watcher.look(ID).record()).contains(new ResultRecord(List.of(status), Optional.of("TERM")));
+        assertThat(ends()).isEqualTo("0:" + status + ":stopped TERM");
     }
 
     @Test
     void aResumedJobCarriesOn() throws Exception {
         stage(Map.of(), "kill -CONT $PPID; sleep 0.2; exit 7");
         ended(run());
-        assertThat(watcher.look(ID).record()).contains(new ResultRecord(List.of(7), Optional.empty()));
+        assertThat(ends()).isEqualTo("0:7");
     }
 
     @Test
@@ -164,12 +168,167 @@ class JobScriptTest {
         await().atMost(PATIENCE).until(() -> !Files.exists(folder));
     }
 
+    @Test
+    void eachStepRunsOrNotByHowThoseBeforeItWent() throws Exception {
+        finish(
+                step("continue-on-error", "exit 3"),
+                step("when=failure", "true"),
+                step("keep-going", "exit 4"),
+                step("when=failure", "true"),
+                step("", "exit 5"),
+                step("", "true"),
+                step("when=always", "true"));
+
+        assertThat(ends()).isEqualTo("0:3 2:4 3:0 4:5 6:0");
+        assertThat(watcher.look(ID).steps()).containsExactly(0, 2, 3, 4, 6);
+    }
+
+    @Test
+    void aStepHasItsOwnVariablesAndFolderAndRunsOnceWhereThereIsNoSlurm() throws Exception {
+        finish(
+                step("", "mkdir ./-in; printf '%s\\n' A=file B=file outputs=file >\"$SLUICE_ENV\""),
+                step("env=A working-directory=-in srun=--ntasks=2", "echo $A $B $outputs ${PWD##*/}"),
+                step("", "echo $A $PWD"),
+                step("working-directory=nope", "true"));
+
+        assertThat(ends()).isEqualTo("0:0 1:0 2:0 3:1");
+        assertThat(log())
+                .contains("without srun\nstep file file -in\n\n", "\nfile " + home + "\n", "nope is not there");
+    }
+
+    @Test
+    void aTimeoutEndsEvenProcessesThatLeftTheGroup() throws Exception {
+        finish(step("timeout=2", """
+                (setsid sleep 100 & echo $! >orphan)
+                setsid env -i sh -c 'trap "" TERM; echo $$ >unmarked; exec sleep 100' &
+                trap 'exit 0' TERM; wait
+                """), step("when=failure", "true"));
+
+        assertThat(ends()).isEqualTo("0:0:timeout 1:0");
+        Processes.awaitEnd(home.resolve("orphan"));
+        Processes.awaitEnd(home.resolve("unmarked"));
+    }
+
+    @Test
+    void onlySilenceRunsOutASilenceTimeout() throws Exception {
+        finish(step("silence-timeout=2", "for i in {1..15}; do echo $i; sleep 0.2; done; exec sleep 100"));
+
+        assertThat(ends()).isEqualTo("0:143:silence");
+        assertThat(log()).contains("\n15\n");
+    }
+
+    @Test
+    void afterAStopOnlyAlwaysStepsRunAndOnlyForTheCleanupTimeout() throws Exception {
+        List<Step> steps = List.of(
+                step("", "touch up; exec sleep 100"),
+                step("when=failure", "true"),
+                step("when=always", "true"),
+                step("when=always", "exec sleep 100"),
+                step("when=always", "true"));
+        stage(new Work(PATIENCE, null, Duration.ofSeconds(4), Map.of(), steps, List.of()));
+        Process job = run();
+        await().atMost(PATIENCE).until(() -> Files.exists(home.resolve("up")));
+
+        assertThat(launcher.withdraw(ID)).isEqualTo(Claim.LOST);
+        launcher.stop(ID);
+
+        ended(job);
+        assertThat(ends()).isEqualTo("0:143:stopped 2:0 3:143:stopped CANCEL");
+    }
+
+    @Test
+    void alwaysStepsRunBeforeTheTimeLimit() throws Exception {
+        List<Step> steps =
+                List.of(step("continue-on-error", "exec sleep 100"), step("", "true"), step("when=always", "true"));
+        stage(new Work(Duration.ofSeconds(4), null, PATIENCE, Map.of(), steps, List.of()));
+
+        ended(run());
+
+        assertThat(ends()).isEqualTo("0:143:stopped 2:0 ALRM");
+    }
+
+    @Test
+    void theFilesAreDataAndAddUpOverSteps() throws Exception {
+        finish(step("", """
+                        printf '\\xef\\xbb\\xbfa=1\\r\\n\\r\\nb=old\\nlines<<E=F\\r\\nx=$(id)\\r\\n\\r\\né\\r\\nE=F\\r\\n' >"$SLUICE_OUTPUT"
+                        printf 'T<<E\\n$(touch ran)\\n`touch ran`\\nE' >"$SLUICE_ENV"
+                        printf '# One' >"$SLUICE_SUMMARY"
+                        """), step("", """
+                        printf 'b=x<<y\\nraw=\\0\\xff\\nt<<E\\n%s\\nE\\n' "$T" >"$SLUICE_OUTPUT"
+                        echo two >>"$SLUICE_SUMMARY"
+                        """));
+
+        assertThat(record().outputs())
+                .isEqualTo(Map.of(
+                        "a",
+                        "1",
+                        "b",
+                        "x<<y",
+                        "lines",
+                        "x=$(id)\n\né",
+                        "raw",
+                        "?\uFFFD",
+                        "t",
+                        "$(touch ran)\n`touch ran`"));
+        assertThat(record().summary()).contains("# One\ntwo\n");
+        assertThat(home.resolve("ran")).doesNotExist();
+    }
+
+    @Test
+    void aFileThatIsMalformedOrTooLargeFailsItsStep() throws Exception {
+        finish(
+                step("keep-going", "printf 'a=1\\nwhat\\n' >\"$SLUICE_OUTPUT\""),
+                step("keep-going", "echo 'A<<END' >\"$SLUICE_ENV\""),
+                step("keep-going", "echo SLUICE_SHA=0 >\"$SLUICE_ENV\""),
+                step("keep-going", "head -c 65536 /dev/zero >\"$SLUICE_SUMMARY\""),
+                step("", "echo >\"$SLUICE_SUMMARY\""),
+                step("", "true"));
+
+        assertThat(ends()).isEqualTo("0:0:output-format 1:0:env-format 2:0:env-format 3:0 4:0:summary-size");
+        assertThat(log()).contains("SLUICE_OUTPUT: line 2 is neither");
+        assertThat(record().summary().orElseThrow()).hasSize(65536);
+    }
+
+    @Test
+    void theLogOfAFailureIsSearchedForRetryTexts() throws Exception {
+        Step failing = step("", "echo abc; head -c 300000 /dev/zero; printf 'Init '; echo 'failed [1]'; false");
+        stage(new Work(
+                PATIENCE, null, PATIENCE, Map.of(), List.of(failing), List.of("A step", "a.c", "Init failed [1]\n")));
+
+        ended(run());
+
+        assertThat(record().matched()).contains("Init failed [1]");
+    }
+
     private Launch stage(Map<String, String> env, String... scripts) {
         List<Step> steps = Arrays.stream(scripts)
                 .map(script -> Step.of("A\nstep", StepKind.TEST, script))
                 .toList();
+        return stage(Work.of(steps).withEnv(env));
+    }
+
+    private void finish(Step... steps) throws Exception {
+        stage(Work.of(List.of(steps)));
+        ended(run());
+    }
+
+    private ResultRecord record() {
+        return watcher.look(ID).record().orElseThrow();
+    }
+
+    /** INDEX:STATUS[:FAULT] of each step, then the signal. */
+    private String ends() {
+        ResultRecord record = record();
+        return record.steps().stream()
+                        .map(end -> end.index() + ":" + end.status()
+                                + end.fault().map(fault -> ":" + fault.word()).orElse(""))
+                        .collect(Collectors.joining(" "))
+                + record.signal().map(signal -> " " + signal).orElse("");
+    }
+
+    private Launch stage(Work work) {
         Job job = new Job(
-                ID, "name", Specs.of("local", SlurmOptions.NONE, PATIENCE, env, steps), home.toString(), "/control");
+                ID, "name", Specs.of("local", Trust.BRANCH, SlurmOptions.NONE, work), home.toString(), "/control");
         return launcher.launch(job, false, List.of(), reply -> new Launch.Accepted(Optional.empty()));
     }
 

@@ -19,6 +19,26 @@ public record LabCluster(String name, Path lab, int port) {
         return caller.equals("root") ? "slurmlab" : caller;
     }
 
+    /** A second login, if the lab was started by root; else the same user. Only beta takes its jobs. */
+    public String forkUser() {
+        return user().equals("slurmlab") ? "slurmfork" : user();
+    }
+
+    public Path forkRoot() {
+        return lab.resolve(name).resolve("guest");
+    }
+
+    /** To be appended to {@link #yaml}. */
+    public String forkLoginYaml() {
+        return """
+        forks-share-account: %s
+        fork-login:
+          ssh: {host: %s, port: %d, user: %s, key-file: %s, known-hosts-file: %s}
+          root: %s
+        """.formatted(forkUser().equals(user()), host(), port, forkUser(), key(), knownHosts(), forkRoot())
+                .indent(4);
+    }
+
     public Path key() {
         return lab.resolve("id_ed25519");
     }

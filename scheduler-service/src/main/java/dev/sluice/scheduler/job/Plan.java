@@ -1,0 +1,92 @@
+package dev.sluice.scheduler.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.events.Step;
+import dev.sluice.events.When;
+import dev.sluice.events.Work;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A job as the words that job-steps.sh reads, in order. A list is its length and then its items. */
+final class Plan {
+    private Plan() {}
+
+    static List<String> words(Job job, String folder) {
+        Work work = job.spec().work();
+        List<String> words =
+                new ArrayList<>(List.of(job.workspace(), seconds(work.cleanupTimeout()), seconds(cutoff(work))));
+        Map<String, String> places = Map.of(
+                "SLUICE_WORKSPACE", job.workspace(),
+                "SLUICE_CONTROL", job.control(),
+                "SLUICE_SCRATCH", folder + "/scratch",
+                "SLUICE_OUTPUT", folder + "/output",
+                "SLUICE_ENV", folder + "/env",
+                "SLUICE_SUMMARY", folder + "/summary");
+        addList(words, variables(work.withEnv(places).env()));
+        // The log is searched line by line, where an empty text would match all.
+        addList(
+                words,
+                work.retryOnOutput().stream()
+                        .flatMap(String::lines)
+                        .filter(text -> !text.isBlank())
+                        .toList());
+        int lastAlways = IntStream.range(0, work.steps().size())
+                .filter(index -> work.steps().get(index).when() == When.ALWAYS)
+                .max()
+                .orElse(-1);
+        for (int index = 0; index < work.steps().size(); index++) {
+            addStep(words, work.steps().get(index), index <= lastAlways);
+        }
+        return words;
+    }
+
+    static void addList(List<String> words, List<String> items) {
+        words.add(String.valueOf(items.size()));
+        words.addAll(items);
+    }
+
+    /** When other steps give way to the always steps. They keep half of a short time limit. */
+    private static Duration cutoff(Work work) {
+        return work.timeLimit()
+                .minus(Collections.min(
+                        List.of(work.cleanupTimeout(), work.timeLimit().dividedBy(2))));
+    }
+
+    private static void addStep(List<String> words, Step step, boolean guarded) {
+        words.addAll(List.of(
+                step.name().replaceAll("\\p{Cntrl}", " "),
+                step.when().word(),
+                step.continueOnError() ? "forgive" : step.keepGoing() ? "keep-going" : "halt",
+                requireNonNullElse(step.workingDirectory(), ""),
+                seconds(step.timeout()),
+                seconds(step.silenceTimeout()),
+                guarded ? "1" : "0"));
+        addList(words, variables(step.env()));
+        List<String> srun = step.srun();
+        addList(
+                words,
+                srun == null
+                        ? List.of()
+                        : Stream.concat(Stream.of("srun"), srun.stream()).toList());
+    }
+
+    private static List<String> variables(Map<String, String> env) {
+        return new TreeMap<>(env)
+                .entrySet().stream()
+                        .map(variable -> variable.getKey() + "=" + variable.getValue())
+                        .toList();
+    }
+
+    /** Zero means no limit. */
+    private static String seconds(@Nullable Duration time) {
+        return String.valueOf(time == null ? 0 : Math.max(1, time.toSeconds()));
+    }
+}

@@ -1,0 +1,31 @@
+package dev.sluice.scheduler.judge;
+
+import dev.sluice.events.Word;
+import java.util.Optional;
+
+/**
+ * How one step ended.
+ *
+ * @param fault what fails it whatever its exit status
+ */
+public record StepEnd(int index, int status, Optional<Fault> fault) {
+    public enum Fault implements Word {
+        TIMEOUT,
+        SILENCE,
+        /** By a signal to the job, a cancel or the time limit. */
+        STOPPED,
+        OUTPUT_SIZE,
+        OUTPUT_FORMAT,
+        ENV_SIZE,
+        ENV_FORMAT,
+        SUMMARY_SIZE
+    }
+
+    boolean passed() {
+        return status == 0 && fault.isEmpty();
+    }
+
+    boolean wasStopped() {
+        return fault.equals(Optional.of(Fault.STOPPED));
+    }
+}

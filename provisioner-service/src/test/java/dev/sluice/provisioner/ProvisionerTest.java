@@ -83,7 +83,9 @@ class ProvisionerTest {
         Path tree = Path.of(ready(request(fromFork(spec(repository, "alpha")))).path());
 
         assertThat(Files.getOwner(tree.resolve("a")).getName()).isEqualTo(around.alpha.forkUser());
-        assertThat(tree.resolve(".git/objects/info/alternates")).content().startsWith(around.alpha.forkRoot().toString());
+        assertThat(tree.resolve(".git/objects/info/alternates"))
+                .content()
+                .startsWith(around.alpha.forkRoot().toString());
         WorkspaceFailed refused = failed(request(fromFork(spec(repository, "beta"))));
         assertThat(refused.reason()).contains("takes no code from forks");
         assertThat(refused.retryable()).isFalse();

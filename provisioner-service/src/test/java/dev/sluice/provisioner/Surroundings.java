@@ -33,8 +33,9 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
             alpha = SlurmLab.get().alpha();
             beta = SlurmLab.get().beta();
             wire = new Wire(beta.port());
-            String settings = github.settings() + "clusters:\n" + alpha.yaml() + alpha.forkLoginYaml() + betaAt("beta", wire.port())
-                    + betaAt("dead", Ports.free(1)) + "repositories:\n  acme/*: {clusters: [alpha, beta, dead]}\n";
+            String settings = github.settings() + "clusters:\n" + alpha.yaml() + alpha.forkLoginYaml()
+                    + betaAt("beta", wire.port()) + betaAt("dead", Ports.free(1))
+                    + "repositories:\n  acme/*: {clusters: [alpha, beta, dead]}\n";
             return Map.of(
                     "sluice.config", write("sluice.yml", settings),
                     "sluice.local-token-file", write("local.token", TOKEN),

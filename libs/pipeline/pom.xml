@@ -37,5 +37,10 @@
       <groupId>dev.cel</groupId>
       <artifactId>cel</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

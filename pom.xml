@@ -27,6 +27,7 @@
     <module>testing/kit</module>
     <module>libs/messaging</module>
     <module>libs/service</module>
+    <module>libs/git</module>
     <module>libs/github</module>
     <module>libs/cluster</module>
     <module>admission-service</module>
@@ -110,6 +111,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-git</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -27,8 +27,8 @@
       <artifactId>sluice-cluster</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit</artifactId>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-git</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -1,5 +1,7 @@
 package dev.sluice.provisioner.source;
 
+import dev.sluice.git.IsolatedGit;
+
 import dev.sluice.cluster.Payload;
 import dev.sluice.events.Sha;
 import java.io.IOException;

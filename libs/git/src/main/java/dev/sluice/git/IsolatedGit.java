@@ -1,4 +1,4 @@
-package dev.sluice.provisioner.source;
+package dev.sluice.git;
 
 import java.nio.file.Path;
 import org.eclipse.jgit.lib.Config;
@@ -8,9 +8,9 @@ import org.eclipse.jgit.util.FS;
 import org.eclipse.jgit.util.SystemReader;
 
 /** Keeps the machine's git settings from JGit: a stray insteadOf would send a token to another host. */
-final class IsolatedGit extends SystemReader.Delegate {
+public final class IsolatedGit extends SystemReader.Delegate {
     /** A larger object is streamed, never held in memory whole. */
-    static final int LARGE_OBJECT_BYTES = 4 * 1024 * 1024;
+    public static final int LARGE_OBJECT_BYTES = 4 * 1024 * 1024;
 
     private final Path folder;
 
@@ -19,7 +19,7 @@ final class IsolatedGit extends SystemReader.Delegate {
         this.folder = folder;
     }
 
-    static void install(Path folder) {
+    public static void install(Path folder) {
         SystemReader.setInstance(new IsolatedGit(folder));
         // JGit measures a disk's clock when it first meets the disk, which takes seconds.
         FS.FileStoreAttributes.setBackground(true);

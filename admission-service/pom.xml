@@ -27,8 +27,8 @@
       <artifactId>sluice-pipeline</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.eclipse.jgit</groupId>
-      <artifactId>org.eclipse.jgit</artifactId>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-git</artifactId>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

@@ -24,7 +24,6 @@ import org.junit.jupiter.api.Test;
 
 @QuarkusTest
 class PullRequestsTest extends AdmissionFixture {
-    private static final Map<String, String> CHANGE = Map.of("a.c", "1");
 
     @Test
     void aPullRequestRunsItsJobsInOrderOnTheirClusters() {
@@ -42,7 +41,7 @@ class PullRequestsTest extends AdmissionFixture {
         AttemptRequested build = attempt(run, 0);
         assertThat(build.spec().source().sha().value()).isEqualTo(pull.head());
         assertThat(build.spec().slurm().arguments()).containsExactly("--account=ci", "--nodes=2");
-        assertThat(build.spec().env())
+        assertThat(build.spec().work().env())
                 .containsAllEntriesOf(Map.of("A", "file", "B", "job", "SLUICE_PR", "1", "SLUICE_CLUSTER", "alpha"));
         finish(build.attempt(), CellState.PASSED);
         assertThat(attempt(run, 1).spec().cluster()).isEqualTo("beta");
@@ -58,7 +57,7 @@ class PullRequestsTest extends AdmissionFixture {
         Webhook opened = pull.webhook("opened");
         List.of(opened, opened, opened, pull.webhook("opened")).parallelStream()
                 .forEach(webhook -> webhook.deliverTo(service));
-        awaitNone("deliveries where request is not null");
+        awaitNone("deliveries where ticket is not null");
         deliver(opened);
         assertThat(runs(repository)).hasSize(1);
     }
@@ -89,12 +88,11 @@ class PullRequestsTest extends AdmissionFixture {
     }
 
     @Test
-    void aForkAndAnUnlistedRepositoryRunNothing() {
-        HostedRepository listed = repository(PIPELINE);
+    void anUnlistedRepositoryRunsNothing() {
         HostedRepository unlisted = github.createRepository("other/rocket", Map.of(".sluice/gpu.yml", PIPELINE));
-        deliver(listed.openPullRequestFromFork("stranger", "work", CHANGE).webhook("opened"));
+
         deliver(unlisted.openPullRequest("work", CHANGE).webhook("opened"));
-        assertThat(runs(listed)).isEmpty();
+
         assertThat(runs(unlisted)).isEmpty();
     }
 
@@ -129,7 +127,7 @@ class PullRequestsTest extends AdmissionFixture {
                 .isEqualTo(401);
         assertThat(github.webhook("ping", "{").deliverTo(service).statusCode()).isEqualTo(400);
         assertThat(github.webhook("pull_request", "{}").deliverTo(service).body())
-                .contains("action is missing");
+                .contains("is missing");
         String largest = "{\"zen\":\"" + "x".repeat(25 * 1024 * 1024 - 10) + "\"}";
         deliver(github.webhook("ping", largest));
         assertThat(github.webhook("ping", largest + " ").deliverTo(service).statusCode())

@@ -20,20 +20,22 @@ public final class World implements QuarkusTestResourceLifecycleManager {
         try {
             folder = Files.createTempDirectory("sluice-admission");
             github = StandInGitHub.start(folder.resolve("github"));
-            for (String token : List.of("ops", "viewer", "narrow", "local")) {
+            for (String token : List.of("ops", "viewer", "narrow", "admin", "local")) {
                 Files.writeString(folder.resolve(token), token);
             }
             Path settings = Files.writeString(folder.resolve("sluice.yml"), github.settings() + """
                     api-tokens:
                       ops: {token-file: ops, role: run}
                       viewer: {token-file: viewer, role: read}
+                      admin: {token-file: admin, role: admin}
                       narrow: {token-file: narrow, role: run, repositories: [acme/elsewhere]}
                     clusters:
-                      alpha: {root: /alpha, slurm: {account: ci}}
+                      alpha: {root: /alpha, slurm: {account: ci}, forks-share-account: true, allow: {max-nodes: 4}}
                       beta: {root: /beta, labels: [a100]}
                       theirs: {root: /theirs}
                     repositories:
                       acme/*: {clusters: [alpha, beta]}
+                      strict/*: {clusters: [alpha], pipelines-from: default-branch, kafka-requests: true}
                     """);
             return Map.of(
                     "sluice.config", settings.toString(),

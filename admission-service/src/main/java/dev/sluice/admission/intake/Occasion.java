@@ -1,37 +1,27 @@
 package dev.sluice.admission.intake;
 
 import dev.sluice.admission.source.PipelineSource;
-import dev.sluice.admission.source.Pipelines;
-import dev.sluice.events.RunId;
-import dev.sluice.events.RunInfo;
-import dev.sluice.events.Trigger;
-import java.time.Instant;
-import java.util.List;
-import java.util.Optional;
+import dev.sluice.admission.trust.Principal;
+import dev.sluice.events.Sha;
+import dev.sluice.events.Trust;
+import dev.sluice.pipeline.expression.EventFacts;
 
-/** Why, for whom and on what commit pipelines are to run. */
-record Occasion(
-        PipelineSource source,
-        Trigger trigger,
-        PipelineSource.Commit commit,
-        Optional<Integer> pr,
-        String actor,
-        Instant at) {
+/**
+ * Why, for whom and on what commit pipelines are to run.
+ *
+ * @param control the commit that pipelines are read from
+ * @param newest whether nothing newer is known, so that its runs may supersede others
+ */
+record Occasion(PipelineSource source, Principal who, EventFacts event, Trust trust, Sha control, boolean newest) {
+    /** Only a run that GitHub itself asked for, as the file defines it, bears the name that a branch rule requires. */
+    String check(String name) {
+        return switch (event.name()) {
+            case PULL_REQUEST, COMMENT, MERGE_GROUP -> name;
+            case PUSH, SCHEDULE, MANUAL -> name + " (" + event.name().word() + ")";
+        };
+    }
 
-    RunInfo newRun(Pipelines.Found pipeline, List<RunInfo.Job> jobs) {
-        // Only a run that GitHub itself asked for may bear the name that a branch rule requires.
-        String check = trigger == Trigger.MANUAL ? pipeline.check() + " (manual)" : pipeline.check();
-        return new RunInfo(
-                RunId.random(),
-                source.repository(),
-                pipeline.key(),
-                check,
-                trigger,
-                commit.sha(),
-                commit.branch().orElse(null),
-                pr.orElse(null),
-                actor,
-                at,
-                jobs);
+    Occasion late() {
+        return new Occasion(source, who, event, trust, control, false);
     }
 }

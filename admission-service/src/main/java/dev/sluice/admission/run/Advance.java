@@ -1,168 +1,296 @@
 package dev.sluice.admission.run;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
-import static java.util.stream.Collectors.toSet;
 
+import dev.sluice.admission.run.Progress.Cause;
+import dev.sluice.admission.run.Progress.Stop;
 import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptStarted;
-import dev.sluice.events.RunEvent.CellStatus;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunState;
+import dev.sluice.events.StepKind;
+import dev.sluice.events.When;
+import dev.sluice.pipeline.expression.Need;
+import dev.sluice.pipeline.job.Gate;
+import dev.sluice.pipeline.plan.Resolution;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The run's state machine: from where a run is and what has happened, to where it is now and whom to tell. */
 final class Advance {
+    /** How long a cluster has to confirm a stop before the run ends without it. The cancel is repeated even so. */
+    static final Duration STOP_GRACE = Duration.ofMinutes(15);
+
+    private static final int MAX_OUTPUT_CHARACTERS = 1_000_000;
+    /** A hundred cells with such reasons still fit in one event. */
+    private static final int MAX_REASON = 1_500;
+
     record Outcome(Progress progress, List<Event> events) {}
 
     private final RunPlan plan;
+    private final Placement placement;
     private final Progress before;
-    private final List<Progress.Cell> cells;
+    private final Instant now;
+    private final List<Cell> cells;
     private final List<Event> events = new ArrayList<>();
-    private @Nullable String cancelled;
+    private @Nullable Hold hold;
+    private @Nullable Instant deadline;
+    private @Nullable Stop stop;
 
-    private Advance(RunPlan plan, Progress before) {
+    private Advance(RunPlan plan, Placement placement, Progress before, Instant now) {
         this.plan = plan;
+        this.placement = placement;
         this.before = before;
-        this.cells = new ArrayList<>(before.cells());
-        this.cancelled = before.cancelled();
+        this.now = now;
+        cells = new ArrayList<>(before.cells());
+        hold = before.hold();
+        deadline = before.deadline();
+        stop = before.stop();
     }
 
-    static Outcome advance(RunPlan plan, Progress progress, Stimulus stimulus, Instant now) {
-        Advance run = new Advance(plan, progress);
+    static Outcome advance(RunPlan plan, Placement placement, Progress progress, Stimulus stimulus, Instant now) {
+        Advance run = new Advance(plan, placement, progress, now);
         run.react(stimulus);
         run.releaseWaitingCells();
-        return run.announce(now);
+        return run.announce();
     }
 
     private void react(Stimulus stimulus) {
         if (stimulus instanceof Stimulus.Result result) {
             note(result.event());
-        } else if (stimulus instanceof Stimulus.Cancel cancel
-                && cancelled == null
-                && !before.state().isFinal()) {
-            cancelled = cancel.reason();
-            remindLiveAttempts();
-        } else if (stimulus instanceof Stimulus.Silence) {
-            remindLiveAttempts();
+        } else if (stimulus instanceof Stimulus.Alarm) {
+            ring();
+        } else if (stimulus instanceof Stimulus.Cancel cancel) {
+            boolean abort = stop != null && cancel.insistent();
+            stop(new Stop(abort ? Cause.ABORTED : Cause.CANCELLED, cancel.reason()));
+        } else if (stimulus instanceof Stimulus.Approved) {
+            hold = null;
+        } else if (stimulus instanceof Stimulus.Begin && deadline == null && stop == null) {
+            hold = null;
+            deadline = now.plus(plan.plan().timeout());
         }
     }
 
     private void note(ResultEvent result) {
         int index = result.attempt().cell();
         if (index >= cells.size()
-                || cells.get(index).attempts() == 0
-                || !result.attempt().equals(newestAttempt(index))) {
+                || cells.get(index).attempts() != result.attempt().number()) {
             return;
         }
-        Progress.Cell cell = cells.get(index);
+        Cell cell = cells.get(index);
         if (result instanceof AttemptStarted && cell.state() == CellState.QUEUED) {
             cells.set(index, cell.in(CellState.RUNNING, null));
-        } else if (result instanceof AttemptFinished finished && !cell.state().isFinal()) {
-            cells.set(index, cell.in(finished.verdict(), finished.reason()));
-        } else if (result instanceof AttemptCollected && cell.state().isFinal()) {
-            cells.set(index, new Progress.Cell(cell.state(), cell.reason(), cell.attempts(), false));
+        } else if (result instanceof AttemptFinished finished && cell.awaitsVerdict()) {
+            judge(index, cell, finished);
+        } else if (result instanceof AttemptCollected) {
+            cells.set(index, cell.collected());
         }
     }
 
-    private void remindLiveAttempts() {
+    private void judge(int index, Cell cell, AttemptFinished finished) {
+        RunPlan.Job job = plan.jobOf(index);
+        Cell.Halt halt = cell.halt();
+        boolean retryable = finished.verdict() == CellState.INFRA_ERROR && finished.retryable();
+        Map<String, String> outputs = plan.isNeeded(job) ? finished.outputs() : Map.of();
+        if (halt != null && (retryable || finished.verdict() == CellState.CANCELLED)) {
+            endHalted(index, halt);
+        } else if (retryable && cell.attempts() <= job.planned().retries()) {
+            cells.set(index, cell.in(CellState.WAITING, cut("to be tried again: " + finished.reason())));
+        } else if (!outputs.isEmpty() && !hasRoomFor(outputs)) {
+            end(index, CellState.INFRA_ERROR, "the run's outputs exceed the limit of 1 MB", null, Map.of());
+        } else {
+            end(index, finished.verdict(), finished.reason(), finished.failedIn(), outputs);
+        }
+    }
+
+    private boolean hasRoomFor(Map<String, String> outputs) {
+        return Stream.concat(Stream.of(outputs), cells.stream().map(Cell::outputs))
+                        .flatMap(values -> values.entrySet().stream())
+                        .mapToLong(value -> value.getKey().length()
+                                + (long) value.getValue().length())
+                        .sum()
+                <= MAX_OUTPUT_CHARACTERS;
+    }
+
+    private void end(
+            int index,
+            CellState verdict,
+            @Nullable String reason,
+            @Nullable StepKind failedIn,
+            Map<String, String> outputs) {
+        RunPlan.Job job = plan.jobOf(index);
+        boolean blocks = Verdict.blocks(job.planned().gate(), verdict, failedIn);
+        cells.set(index, cells.get(index).ended(verdict, reason == null ? null : cut(reason), blocks, outputs));
+        if (job.planned().failFast() && cells.get(index).hasFailed()) {
+            Cell.Halt halt = new Cell.Halt(
+                    CellState.CANCELLED, "fail-fast, after " + plan.cell(index).name(), now);
+            job.cells().forEach(sibling -> halt(sibling, halt));
+        }
+    }
+
+    private void stop(Stop next) {
+        if (before.state().isFinal() || (stop != null && stop.cause().compareTo(next.cause()) >= 0)) {
+            return;
+        }
+        stop = next;
+        hold = null;
+        boolean cleansUp = next.cause() == Cause.CANCELLED && cells.stream().anyMatch(cell -> cell.attempts() > 0);
+        Cell.Halt halt = new Cell.Halt(
+                next.cause() == Cause.TIMED_OUT ? CellState.TIMED_OUT : CellState.CANCELLED, next.reason(), now);
+        for (RunPlan.Job job : plan.jobs()) {
+            // A job with no needs follows nothing, so it has nothing to clean up after.
+            boolean spared = cleansUp
+                    && job.planned().when() == When.ALWAYS
+                    && !job.planned().needs().isEmpty()
+                    && job.cells().allMatch(index -> cells.get(index).attempts() == 0);
+            job.cells().filter(index -> !spared).forEach(index -> halt(index, halt));
+        }
+    }
+
+    private void halt(int index, Cell.Halt halt) {
+        Cell cell = cells.get(index);
+        if (cell.state() == CellState.WAITING) {
+            endHalted(index, halt);
+        } else if (cell.awaitsVerdict() && cell.halt() == null) {
+            cells.set(index, cell.halted(halt));
+            events.add(new CancelRequested(newestAttempt(index), requireNonNull(cell.cluster())));
+        }
+    }
+
+    private void endHalted(int index, Cell.Halt halt) {
+        // A run that is out of time has not tested what it should, whatever its gates.
+        boolean blocks = halt.verdict() == CellState.TIMED_OUT
+                || Verdict.blocks(plan.jobOf(index).planned().gate(), halt.verdict(), null);
+        cells.set(index, cells.get(index).ended(halt.verdict(), halt.reason(), blocks, Map.of()));
+    }
+
+    private void ring() {
+        Needs needs = new Needs(plan, cells);
         for (int index = 0; index < cells.size(); index++) {
-            if (cells.get(index).live()) {
-                AttemptId attempt = newestAttempt(index);
-                events.add(
-                        cancelled == null
-                                ? new AttemptRequested(attempt, plan.specOf(attempt))
-                                : new CancelRequested(attempt, clusterOf(index)));
+            if (cells.get(index).hasOpenAttempt()) {
+                remind(index, needs);
             }
         }
+        if (deadline != null && !now.isBefore(deadline)) {
+            stop(new Stop(Cause.TIMED_OUT, "the run reached its timeout"));
+        }
     }
 
-    /** A skipped cell settles its job, which may skip more. */
+    private void remind(int index, Needs needs) {
+        Cell cell = cells.get(index);
+        Cell.Halt halt = cell.halt();
+        AttemptId attempt = newestAttempt(index);
+        Optional<AttemptSpec> spec =
+                halt == null && cell.awaitsVerdict() ? specAgain(attempt, needs) : Optional.empty();
+        events.add(spec.<Event>map(same -> new AttemptRequested(attempt, same))
+                .orElseGet(() -> new CancelRequested(attempt, requireNonNull(cell.cluster()))));
+        if (halt != null && cell.awaitsVerdict() && !now.isBefore(halt.at().plus(STOP_GRACE))) {
+            endHalted(index, new Cell.Halt(halt.verdict(), halt.reason() + "; the cluster has not confirmed it", now));
+        }
+    }
+
+    /** Empty if the operator no longer allows the attempt where it is. */
+    private Optional<AttemptSpec> specAgain(AttemptId attempt, Needs needs) {
+        int index = attempt.cell();
+        Placement there = new Placement(placement.clusters().stream()
+                .filter(cluster -> cluster.name().equals(cells.get(index).cluster()))
+                .toList());
+        try {
+            return plan.plan().resolve(plan.cell(index), needs.of(plan.jobOf(index))) instanceof Resolution.Ready ready
+                    ? Optional.of(there.place(plan, attempt, ready))
+                    : Optional.empty();
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+    }
+
+    /** A cell that ends without an attempt may settle its job, and so release more. */
     private void releaseWaitingCells() {
-        boolean changed = true;
-        while (changed) {
-            Map<String, RunState> jobs = jobStates();
-            changed = false;
-            for (int index = 0; index < cells.size(); index++) {
-                changed |= cells.get(index).state() == CellState.WAITING && release(index, jobs);
+        List<Cell> earlier = List.of();
+        while (deadline != null && !earlier.equals(cells)) {
+            earlier = List.copyOf(cells);
+            Needs needs = new Needs(plan, earlier);
+            plan.jobs().forEach(job -> release(job, needs));
+        }
+    }
+
+    private void release(RunPlan.Job job, Needs needs) {
+        int[] waiting = job.cells().filter(this::isReleasable).toArray();
+        Needs.Decision decision = waiting.length == 0 ? new Needs.Decision.Wait() : needs.decide(job);
+        if (decision instanceof Needs.Decision.Skip skip) {
+            boolean blocks = skip.forFault() && job.planned().gate() != Gate.NONE;
+            for (int index : waiting) {
+                cells.set(index, cells.get(index).ended(CellState.SKIPPED, skip.reason(), blocks, Map.of()));
+            }
+        } else if (decision instanceof Needs.Decision.Go) {
+            Map<String, Need> needed = needs.of(job);
+            long room = job.planned().maxParallel()
+                    - job.cells()
+                            .filter(index -> cells.get(index).hasOpenAttempt())
+                            .count();
+            for (int i = 0; i < waiting.length && room > 0; i++) {
+                if (isReleasable(waiting[i]) && request(waiting[i], needed)) {
+                    room--;
+                }
             }
         }
     }
 
-    private boolean release(int index, Map<String, RunState> jobs) {
-        Progress.Cell cell = cells.get(index);
-        List<String> unmet = plan.cells().get(index).needs().stream()
-                .filter(job -> jobs.get(job) != RunState.PASSED)
-                .toList();
-        if (cancelled != null) {
-            cells.set(index, cell.in(CellState.CANCELLED, cancelled));
-        } else if (unmet.isEmpty()) {
-            cells.set(index, new Progress.Cell(CellState.QUEUED, null, cell.attempts() + 1, true));
-            events.add(new AttemptRequested(newestAttempt(index), plan.specOf(newestAttempt(index))));
-        } else if (unmet.stream().allMatch(job -> requireNonNull(jobs.get(job)).isFinal())) {
-            cells.set(index, cell.in(CellState.SKIPPED, "needs " + String.join(", ", unmet) + ", which did not pass"));
-        }
-        return !cell.equals(cells.get(index));
+    /** A retry waits until the attempt before it is known to be gone. */
+    private boolean isReleasable(int index) {
+        return cells.get(index).state() == CellState.WAITING
+                && !cells.get(index).live();
     }
 
-    private Map<String, RunState> jobStates() {
-        Map<String, Set<CellState>> states = new HashMap<>();
-        for (int index = 0; index < cells.size(); index++) {
-            states.computeIfAbsent(plan.cells().get(index).job(), job -> EnumSet.noneOf(CellState.class))
-                    .add(cells.get(index).state());
+    private boolean request(int index, Map<String, Need> needs) {
+        Cell cell = cells.get(index);
+        Resolution resolution = plan.plan().resolve(plan.cell(index), needs);
+        if (resolution instanceof Resolution.Ready ready) {
+            AttemptId attempt = new AttemptId(plan.order().id(), index, cell.attempts() + 1);
+            try {
+                AttemptSpec spec = placement.place(plan, attempt, ready);
+                cells.set(index, cell.requested(spec.cluster()));
+                events.add(new AttemptRequested(attempt, spec));
+                return true;
+            } catch (IllegalArgumentException e) {
+                end(index, CellState.INFRA_ERROR, e.getMessage(), null, Map.of());
+            }
+        } else if (resolution instanceof Resolution.Invalid invalid) {
+            end(index, CellState.INFRA_ERROR, invalid.reason(), null, Map.of());
+        } else {
+            cells.set(index, cell.in(CellState.SKIPPED, "its if: is false"));
         }
-        return states.entrySet().stream().collect(toMap(Map.Entry::getKey, job -> Verdict.of(job.getValue())));
+        return false;
     }
 
-    private Outcome announce(Instant now) {
-        Set<CellState> states = cells.stream().map(Progress.Cell::state).collect(toSet());
-        RunState state = Verdict.of(states);
-        if (state.isFinal() && cancelled != null && states.contains(CellState.CANCELLED)) {
-            state = RunState.CANCELLED;
-        }
-        List<CellStatus> changed = IntStream.range(0, cells.size())
-                .filter(index -> before.version() == 0
-                        || !status(index, cells.get(index))
-                                .equals(status(index, before.cells().get(index))))
-                .mapToObj(index -> status(index, cells.get(index)))
-                .toList();
-        long version = before.version();
-        for (int from = 0; from < changed.size(); from += RunChanged.MAX_CELLS) {
-            int to = Math.min(from + RunChanged.MAX_CELLS, changed.size());
-            RunState told = to == changed.size() ? state : before.state();
-            String reason = told == RunState.CANCELLED ? cancelled : null;
-            events.add(new RunChanged(plan.info(), ++version, told, reason, List.of(), changed.subList(from, to), now));
-        }
-        return new Outcome(new Progress(version, state, cancelled, cells), events);
-    }
-
-    private CellStatus status(int index, Progress.Cell cell) {
-        RunPlan.Cell planned = plan.cells().get(index);
-        String cluster = cell.attempts() == 0 ? null : clusterOf(index);
-        return new CellStatus(
-                index, planned.job(), planned.name(), cell.state(), cell.reason(), cell.attempts(), cluster);
+    private Outcome announce() {
+        RunState state = Verdict.of(cells, deadline != null, stop);
+        List<RunChanged> versions = Announcement.between(
+                plan, before, new Progress(before.version(), state, hold, deadline, stop, cells), now);
+        events.addAll(versions);
+        return new Outcome(
+                new Progress(before.version() + versions.size(), state, hold, deadline, stop, cells), events);
     }
 
     private AttemptId newestAttempt(int index) {
-        return new AttemptId(plan.info().id(), index, cells.get(index).attempts());
+        return new AttemptId(plan.order().id(), index, cells.get(index).attempts());
     }
 
-    private String clusterOf(int index) {
-        return plan.cells().get(index).spec().cluster();
+    private static String cut(String reason) {
+        return reason.length() <= MAX_REASON ? reason : reason.substring(0, MAX_REASON) + "...";
     }
 }

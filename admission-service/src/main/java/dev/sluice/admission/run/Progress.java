@@ -1,8 +1,7 @@
 package dev.sluice.admission.run;
 
-import dev.sluice.events.CellState;
 import dev.sluice.events.RunState;
-import java.util.Collections;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,24 +9,41 @@ import org.jspecify.annotations.Nullable;
  * How far a run is.
  *
  * @param version that of the last {@link RunEvent.RunChanged} sent
- * @param cancelled why the run was told to stop, if it was
+ * @param deadline set when the waiting ends
  */
-record Progress(long version, RunState state, @Nullable String cancelled, List<Cell> cells) {
-    /** @param live whether its newest attempt may still be on the cluster */
-    record Cell(CellState state, @Nullable String reason, int attempts, boolean live) {
-        static final Cell WAITING = new Cell(CellState.WAITING, null, 0, false);
+record Progress(
+        long version,
+        RunState state,
+        @Nullable Hold hold,
+        @Nullable Instant deadline,
+        @Nullable Stop stop,
+        List<Cell> cells) {
 
-        Cell in(CellState state, @Nullable String reason) {
-            return new Cell(state, reason, attempts, live);
-        }
+    /** Why the run was told to end early. */
+    record Stop(Cause cause, String reason) {}
+
+    /** Each overrides those before it. */
+    enum Cause {
+        /** Jobs with {@code when: always} still start. */
+        CANCELLED,
+        ABORTED,
+        TIMED_OUT
     }
 
-    static Progress before(RunPlan plan) {
-        return new Progress(
-                0, RunState.QUEUED, null, Collections.nCopies(plan.cells().size(), Cell.WAITING));
+    static Progress before(List<Cell> cells, @Nullable Hold hold) {
+        return new Progress(0, RunState.WAITING, hold, null, null, cells);
     }
 
-    boolean hasLiveAttempts() {
-        return cells.stream().anyMatch(Cell::live);
+    boolean hasBegun() {
+        return deadline != null;
+    }
+
+    boolean hasOpenAttempts() {
+        return cells.stream().anyMatch(Cell::hasOpenAttempt);
+    }
+
+    /** Nothing more will happen, and nothing of it is left on a cluster. */
+    boolean hasSettled() {
+        return state.isFinal() && !hasOpenAttempts();
     }
 }

@@ -1,8 +1,8 @@
 package dev.sluice.admission.run;
 
 import dev.sluice.events.Json;
-import dev.sluice.events.RunInfo;
-import dev.sluice.events.RunState;
+import dev.sluice.events.RunId;
+import dev.sluice.pipeline.plan.Group;
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Column;
 import jakarta.persistence.Entity;
@@ -11,13 +11,23 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A run's state. Its plan, which is large and never changes, is a {@link PlanRow}. */
+/** A run's state, with the columns that runs are looked up by. Its order, which never changes, is an {@link OrderRow}. */
 @Entity
 @Table(name = "runs")
 class RunRow extends PanacheEntityBase {
+    enum Stage {
+        AWAITS_APPROVAL,
+        AWAITS_GROUP,
+        /** It holds its group until nothing of it is left on a cluster. */
+        BEGUN,
+        SETTLED
+    }
+
     @Id
     String id;
 
@@ -25,18 +35,23 @@ class RunRow extends PanacheEntityBase {
     @Column(insertable = false, updatable = false)
     long ordinal;
 
-    /** In lower case. */
     String repository;
-
     String pipeline;
+    String checkName;
 
     @Nullable
     Integer pr;
 
     String sha;
 
+    @Nullable
+    String groupKey;
+
+    /** Whether it runs to its end once it has begun, whatever is pushed meanwhile. */
+    boolean sheltered;
+
     @Enumerated(EnumType.STRING)
-    RunState state;
+    Stage stage;
 
     byte[] progress;
 
@@ -46,17 +61,48 @@ class RunRow extends PanacheEntityBase {
 
     RunRow() {}
 
-    RunRow(RunInfo run, Progress progress) {
-        id = run.id().value();
-        repository = run.repository().name().toLowerCase(Locale.ROOT);
-        pipeline = run.pipeline();
-        pr = run.pr();
-        sha = run.sha().value();
-        state = progress.state();
+    RunRow(RunOrder order, Optional<Group> group, Progress progress) {
+        id = order.id().value();
+        repository = order.repository().key();
+        pipeline = order.pipeline();
+        checkName = order.check();
+        pr = order.event().pr();
+        sha = order.event().sha().value();
+        groupKey = group.map(it -> repository + " " + it.name().toLowerCase(Locale.ROOT))
+                .orElse(null);
+        sheltered = group.filter(it -> !it.cancelInProgress()).isPresent();
         this.progress = Json.write(progress);
+        stage = stageOf(progress);
     }
 
     Progress progress() {
         return Json.read(progress, Progress.class);
+    }
+
+    void update(Progress next, Instant silentUntil) {
+        progress = Json.write(next);
+        stage = stageOf(next);
+        Instant deadline = next.deadline();
+        Progress.Stop stop = next.stop();
+        boolean timed = !next.state().isFinal() && (stop == null || stop.cause() != Progress.Cause.TIMED_OUT);
+        dueAt = stage != Stage.BEGUN
+                ? null
+                : timed && deadline != null && deadline.isBefore(silentUntil) ? deadline : silentUntil;
+    }
+
+    private static Stage stageOf(Progress progress) {
+        if (progress.hasSettled()) {
+            return Stage.SETTLED;
+        }
+        return progress.hasBegun() ? Stage.BEGUN : progress.hold() == null ? Stage.AWAITS_GROUP : Stage.AWAITS_APPROVAL;
+    }
+
+    /** Ids and not rows, oldest first: a row that is read before it is locked would be stale. */
+    static List<RunId> ids(String condition, Object... values) {
+        return RunRow.find("select id from RunRow where " + condition + " order by ordinal", values)
+                .project(String.class)
+                .stream()
+                .map(RunId::new)
+                .toList();
     }
 }

@@ -1,145 +1,131 @@
 package dev.sluice.admission.run;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.sluice.events.Event;
-import dev.sluice.events.Json;
-import dev.sluice.events.Repository;
+import dev.sluice.events.CellState;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.events.RunEvent.FileFault;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunId;
-import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
-import dev.sluice.events.Sha;
-import dev.sluice.messaging.EventHandler;
 import dev.sluice.messaging.Outbox;
-import dev.sluice.messaging.Reconcilers;
-import io.quarkus.narayana.jta.QuarkusTransaction;
-import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
-import jakarta.persistence.LockModeType;
 import java.time.Clock;
-import java.time.Duration;
-import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
-/** Applies {@link Advance} to stored runs, each under its row's lock. Callers bring the transaction. */
-@Startup
+/** What intake may do to runs, once it has authorized it. Nothing here calls GitHub. Callers bring the transaction. */
 @Singleton
-public class Runs implements EventHandler {
-    private static final Duration SILENCE = Duration.ofMinutes(2);
-    private static final int CACHED_CELLS = 20_000;
-
+public class Runs {
+    private final RunStore store;
     private final Outbox outbox;
     private final Clock clock;
-    private final Cache<RunId, RunPlan> plans = Caffeine.newBuilder()
-            .maximumWeight(CACHED_CELLS)
-            .<RunId, RunPlan>weigher((id, plan) -> 10 + plan.cells().size())
-            .expireAfterAccess(SILENCE.multipliedBy(2))
-            .build();
 
-    Runs(Outbox outbox, Clock clock, Reconcilers reconcilers) {
+    Runs(RunStore store, Outbox outbox, Clock clock) {
+        this.store = store;
         this.outbox = outbox;
         this.clock = clock;
-        reconcilers.create(
-                "silent-runs",
-                1,
-                Duration.ofSeconds(15),
-                this::due,
-                id -> QuarkusTransaction.requiringNew().run(() -> apply(id, new Stimulus.Silence())));
     }
 
-    public void start(RunPlan plan) {
-        advance(store(plan, Progress.before(plan)), plan, new Stimulus.Start());
+    /** Why no cluster would take one of its cells. */
+    public Optional<String> obstacle(RunPlan plan) {
+        return store.placement(plan).obstacle(plan);
+    }
+
+    /**
+     * @param newest whether its commit is the present head; a late or repeated run supersedes nothing
+     * @param earlier a run of the same plan whose passed cells are not to run again
+     */
+    public void start(RunPlan plan, Optional<Hold> hold, boolean newest, Optional<RunId> earlier) {
+        RunOrder order = plan.order();
+        List<Cell> cells = earlier.map(run -> passedIn(run, plan))
+                .orElse(Collections.nCopies(plan.plan().cells().size(), Cell.WAITING));
+        Integer pr = order.event().pr();
+        if (newest && pr != null) {
+            supersede(
+                    RunRow.ids(
+                            "repository = ?1 and pr = ?2 and pipeline = ?3 and stage <> SETTLED"
+                                    + " and (sha <> ?4 or checkName = ?5)",
+                            order.repository().key(),
+                            pr,
+                            order.pipeline(),
+                            order.event().sha().value(),
+                            order.check()),
+                    "superseded by run " + order.id());
+        }
+        RunRow row = store.add(plan, Progress.before(cells, hold.orElse(null)));
+        if (hold.isPresent()) {
+            store.apply(row, new Stimulus.Wait());
+        } else {
+            enter(row, newest);
+        }
     }
 
     /** Records a run that ends before it has a cell. */
-    public void fail(RunInfo run, String reason, List<FileFault> faults) {
-        store(new RunPlan(run, List.of()), new Progress(1, RunState.FAILED, null, List.of()));
-        outbox.send(new RunChanged(run, 1, RunState.FAILED, reason, faults, List.of(), clock.instant()));
+    public void conclude(RunOrder order, RunState state, String reason, List<FileFault> faults) {
+        store.add(order, Optional.empty(), new Progress(1, state, null, null, null, List.of()));
+        outbox.send(new RunChanged(order.info(List.of()), 1, state, reason, null, faults, List.of(), clock.instant()));
     }
 
+    /** @return false if the run was not waiting for approval */
+    public boolean approve(RunId run, boolean newest) {
+        Optional<RunRow> held = store.locked(run).filter(row -> row.stage == RunRow.Stage.AWAITS_APPROVAL);
+        held.ifPresent(row -> enter(row, newest));
+        return held.isPresent();
+    }
+
+    /** On somebody's request. A second one also stops the jobs that were spared to clean up. */
     public void cancel(RunId run, String reason) {
-        apply(run, new Stimulus.Cancel(reason));
+        store.apply(run, new Stimulus.Cancel(reason, true));
     }
 
-    public Optional<RunInfo> info(RunId run) {
-        return plan(run).map(RunPlan::info);
+    /** Cancels runs that nobody wants any more, but for those that have begun in a group that is never cancelled. */
+    public void supersede(List<RunId> runs, String reason) {
+        runs.forEach(run -> store.locked(run)
+                .filter(row -> !row.sheltered || row.stage != RunRow.Stage.BEGUN)
+                .ifPresent(row -> store.apply(row, new Stimulus.Cancel(reason, false))));
     }
 
-    /** The commit of the pipeline's newest run for a pull request, unless that run was cancelled. */
-    public Optional<Sha> newestCommit(Repository repository, int pr, String pipeline) {
-        return RunRow.<RunRow>find(
-                        "repository = lower(?1) and pr = ?2 and pipeline = ?3 order by ordinal desc",
-                        repository.name(),
-                        pr,
-                        pipeline)
-                .firstResultOptional()
-                .filter(row -> row.progress().cancelled() == null)
-                .map(row -> new Sha(row.sha));
+    public void note(ResultEvent result) {
+        store.apply(result.attempt().run(), new Stimulus.Result(result));
     }
 
-    /** The pull request's unfinished runs, but for those of one commit. */
-    public List<RunId> unfinished(Repository repository, int pr, Optional<Sha> except) {
-        return ids(
-                "repository = lower(?1) and pr = ?2 and sha <> ?3 and dueAt is not null",
-                repository.name(),
-                pr,
-                except.map(Sha::value).orElse(""));
-    }
-
-    @Override
-    public void handle(Event event) {
-        if (event instanceof ResultEvent result) {
-            apply(result.attempt().run(), new Stimulus.Result(result));
+    private void enter(RunRow row, boolean newest) {
+        String group = row.groupKey;
+        if (group == null) {
+            store.apply(row, new Stimulus.Begin());
+            return;
         }
-    }
-
-    private List<RunId> due() {
-        return ids("dueAt <= ?1", clock.instant());
-    }
-
-    /** Ids and not rows: a row that is read before it is locked would be stale. */
-    private static List<RunId> ids(String condition, Object... values) {
-        return RunRow.find("select id from RunRow where " + condition + " order by id", values)
-                .project(String.class)
-                .stream()
-                .map(RunId::new)
-                .toList();
-    }
-
-    private RunRow store(RunPlan plan, Progress progress) {
-        RunRow row = new RunRow(plan.info(), progress);
-        row.persist();
-        new PlanRow(plan).persist();
-        plans.put(plan.info().id(), plan);
-        return row;
-    }
-
-    private void apply(RunId run, Stimulus stimulus) {
-        RunRow.<RunRow>findByIdOptional(run.value(), LockModeType.PESSIMISTIC_WRITE)
-                .ifPresent(row -> advance(row, plan(run).orElseThrow(), stimulus));
-    }
-
-    private void advance(RunRow row, RunPlan plan, Stimulus stimulus) {
-        Instant now = clock.instant();
-        Progress before = row.progress();
-        Advance.Outcome outcome = Advance.advance(plan, before, stimulus, now);
-        if (!outcome.progress().equals(before) || stimulus instanceof Stimulus.Silence) {
-            row.progress = Json.write(outcome.progress());
-            row.state = outcome.progress().state();
-            row.dueAt = outcome.progress().hasLiveAttempts() ? now.plus(SILENCE) : null;
+        store.lockGroup(group);
+        if (newest && !row.sheltered) {
+            RunRow.ids(
+                            "groupKey = ?1 and id <> ?2 and ordinal < (select me.ordinal from RunRow me where me.id = ?2)"
+                                    + " and (stage = BEGUN or (stage = AWAITS_GROUP and checkName = ?3))",
+                            group,
+                            row.id,
+                            row.checkName)
+                    .forEach(older -> store.apply(older, new Stimulus.Cancel("superseded by run " + row.id, false)));
         }
-        outcome.events().forEach(outbox::send);
+        boolean free = RunRow.ids("groupKey = ?1 and id <> ?2 and stage in (BEGUN, AWAITS_GROUP)", group, row.id)
+                .isEmpty();
+        store.apply(row, free ? new Stimulus.Begin() : new Stimulus.Approved());
     }
 
-    private Optional<RunPlan> plan(RunId run) {
-        return Optional.ofNullable(plans.get(
-                run,
-                id -> PlanRow.<PlanRow>findByIdOptional(id.value())
-                        .map(row -> Json.read(row.plan, RunPlan.class))
-                        .orElse(null)));
+    /** A cell that follows one which runs again runs again too, since what it needs may turn out otherwise. */
+    private static List<Cell> passedIn(RunId earlier, RunPlan plan) {
+        List<Cell> old = RunRow.<RunRow>findById(earlier.value()).progress().cells();
+        if (old.isEmpty()) {
+            return Collections.nCopies(plan.plan().cells().size(), Cell.WAITING);
+        }
+        Needs needs = new Needs(plan, old);
+        List<Cell> cells = new ArrayList<>();
+        for (RunPlan.Job job : plan.jobs()) {
+            boolean stands = !needs.followsFault(job);
+            job.cells()
+                    .mapToObj(old::get)
+                    .forEach(cell -> cells.add(
+                            stands && cell.state() == CellState.PASSED ? cell.keptFrom(earlier) : Cell.WAITING));
+        }
+        return cells;
     }
 }

@@ -1,40 +1,131 @@
 package dev.sluice.admission.source;
 
+import dev.sluice.admission.source.PipelineSource.Commit;
+import dev.sluice.admission.source.PipelineSource.Listed;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
+import dev.sluice.events.Trust;
 import dev.sluice.github.FolderEntry;
 import dev.sluice.github.GitHubApp;
+import dev.sluice.github.GitHubFailure;
 import dev.sluice.github.RepositoryReader;
 import dev.sluice.pipeline.PipelineFile;
 import dev.sluice.service.Refusal;
+import dev.sluice.yaml.Scalars;
+import dev.sluice.yaml.Yaml;
+import jakarta.ws.rs.core.Response.Status;
 import java.net.URI;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-public record GitHubSource(Repository repository, URI gitUrl, RepositoryReader reader) implements PipelineSource {
-    public static GitHubSource of(GitHubApp github, Repository repository) {
-        return new GitHubSource(repository, github.gitUrl(repository), github.reader(repository));
+/** A repository on GitHub, for the time of one request: it reads the default branch once. */
+public final class GitHubSource implements PipelineSource {
+    /** Each costs a call. A commit that is not found in so many is taken for a fork's, which is the safe mistake. */
+    private static final int MAX_COMPARED = 50;
+
+    private final Repository repository;
+    private final URI gitUrl;
+    private final RepositoryReader reader;
+    private @Nullable String defaultBranch;
+    private @Nullable Sha defaultTip;
+
+    /** @param defaultBranch if a webhook has named it */
+    public GitHubSource(GitHubApp github, Repository repository, Optional<String> defaultBranch) {
+        this.repository = repository;
+        this.gitUrl = github.gitUrl(repository);
+        this.reader = github.reader(repository);
+        this.defaultBranch = defaultBranch.orElse(null);
+    }
+
+    public RepositoryReader reader() {
+        return reader;
+    }
+
+    public String defaultBranch() {
+        if (defaultBranch == null) {
+            defaultBranch = reader.info().defaultBranch();
+        }
+        return defaultBranch;
     }
 
     @Override
-    public List<PipelineSource.File> files(Sha commit) {
+    public Repository repository() {
+        return repository;
+    }
+
+    @Override
+    public URI gitUrl() {
+        return gitUrl;
+    }
+
+    @Override
+    public Optional<Sha> defaultTip() {
+        if (defaultTip == null) {
+            defaultTip = tipOf("refs/heads/" + defaultBranch());
+        }
+        return Optional.of(defaultTip);
+    }
+
+    @Override
+    public List<Listed> list(Sha commit) {
         return reader.list(PipelineFile.FOLDER, commit).stream()
                 .filter(FolderEntry::isFile)
-                .map(entry -> new PipelineSource.File(
-                        entry.path(), entry.sha(), entry.size(), () -> reader.read(entry.path(), commit)))
+                .map(entry -> new Listed(entry.path(), entry.sha(), entry.size()))
                 .toList();
     }
 
     @Override
-    public PipelineSource.Commit resolve(Optional<String> ref, Optional<Sha> sha) {
-        String name = ref.orElseGet(() -> reader.info().defaultBranch());
-        Sha tip = reader.resolve(name)
-                .orElseThrow(() -> Refusal.notFound(repository.name() + " has no branch or tag '" + name + "'."));
-        // GitHub serves a fork's commits from the base repository too.
-        if (sha.isPresent() && !reader.reaches(tip, sha.get())) {
-            throw Refusal.forbidden("Commit " + sha.get() + " is not on " + name + ". Push it to a branch of "
-                    + repository.name() + ", and give that branch as ref.");
+    public Optional<byte[]> read(String path, Sha commit) {
+        try {
+            return Optional.of(reader.read(path, commit));
+        } catch (GitHubFailure.NotFound e) {
+            return Optional.empty();
+        } catch (GitHubFailure.Refused e) {
+            if (e.status() == Status.REQUEST_ENTITY_TOO_LARGE.getStatusCode()) {
+                throw Refusal.unprocessable(path + ": " + Yaml.TOO_LARGE);
+            }
+            throw e;
         }
-        return new PipelineSource.Commit(sha.orElse(tip), Optional.of(name.replaceFirst("^refs/(heads|tags)/", "")));
+    }
+
+    @Override
+    public Commit resolve(Optional<String> ref, Optional<Sha> sha) {
+        Sha tip = ref.map(this::tipOf).or(this::defaultTip).orElseThrow();
+        Sha commit = sha.orElse(tip);
+        if (reader.reaches(tip, commit)) {
+            boolean onDefault = ref.isEmpty() || Optional.of(tip).equals(defaultTip());
+            return new Commit(
+                    commit,
+                    Optional.of(ref.orElseGet(this::defaultBranch).replaceFirst("^refs/(heads|tags)/", "")),
+                    onDefault ? Trust.DEFAULT_BRANCH : Trust.BRANCH);
+        }
+        if (reader.changedBetween(tip, commit).isEmpty()) {
+            throw Refusal.notFound(repository.name() + " has no commit " + commit + ". Is it pushed?");
+        }
+        // GitHub serves a fork's commits from the base repository too.
+        return new Commit(commit, Optional.empty(), owns(commit, Optional.empty()) ? Trust.BRANCH : Trust.FORK);
+    }
+
+    @Override
+    public boolean owns(Sha commit, Optional<String> likeliest) {
+        if (likeliest
+                .flatMap(reader::resolve)
+                .filter(tip -> reader.reaches(tip, commit))
+                .isPresent()) {
+            return true;
+        }
+        List<Sha> tips = Stream.concat(
+                        defaultTip().stream(), reader.branchesAndTags().stream().map(ref -> ref.commit()))
+                .distinct()
+                .toList();
+        return tips.contains(commit) || tips.stream().limit(MAX_COMPARED).anyMatch(tip -> reader.reaches(tip, commit));
+    }
+
+    private Sha tipOf(String ref) {
+        return reader.resolve(ref)
+                .orElseThrow(() ->
+                        Refusal.notFound(repository.name() + " has no branch or tag " + Scalars.quote(ref) + "."));
     }
 }

@@ -1,9 +1,13 @@
 package dev.sluice.admission.source;
 
+import dev.sluice.admission.source.PipelineSource.Commit;
+import dev.sluice.admission.source.PipelineSource.Listed;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
+import dev.sluice.events.Trust;
 import dev.sluice.pipeline.PipelineFile;
 import dev.sluice.service.Refusal;
+import dev.sluice.yaml.Yaml;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -16,10 +20,11 @@ import org.eclipse.jgit.errors.RevisionSyntaxException;
 import org.eclipse.jgit.lib.Constants;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
+import org.eclipse.jgit.lib.ObjectLoader;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** A git repository on this machine, given to {@code sluice run}. */
-public final class LocalSource implements PipelineSource, AutoCloseable {
+public final class LocalSource implements PipelineSource {
     private static final int MAX_NAME = 100;
 
     private final URI url;
@@ -50,16 +55,26 @@ public final class LocalSource implements PipelineSource, AutoCloseable {
     }
 
     @Override
-    public PipelineSource.Commit resolve(Optional<String> ref, Optional<Sha> sha) {
+    public Commit resolve(Optional<String> ref, Optional<Sha> sha) {
         String name = sha.map(Sha::value).or(() -> ref).orElse("HEAD");
         ObjectId commit =
                 find(name + "^{commit}").orElseThrow(() -> Refusal.notFound(folder + " has no commit '" + name + "'."));
-        return new PipelineSource.Commit(new Sha(commit.name()), ref);
+        return new Commit(new Sha(commit.name()), ref, Trust.BRANCH);
     }
 
     @Override
-    public List<PipelineSource.File> files(Sha commit) {
-        List<PipelineSource.File> files = new ArrayList<>();
+    public boolean owns(Sha commit, Optional<String> likeliest) {
+        return true;
+    }
+
+    @Override
+    public Optional<Sha> defaultTip() {
+        return Optional.empty();
+    }
+
+    @Override
+    public List<Listed> list(Sha commit) {
+        List<Listed> files = new ArrayList<>();
         try (TreeWalk walk = new TreeWalk(git.getRepository())) {
             walk.addTree(find(commit + "^{tree}").orElseThrow());
             while (walk.next()) {
@@ -70,7 +85,7 @@ public final class LocalSource implements PipelineSource, AutoCloseable {
                 } else if ((walk.getRawMode(0) & FileMode.TYPE_MASK) == FileMode.TYPE_FILE) {
                     ObjectId blob = walk.getObjectId(0);
                     long size = walk.getObjectReader().getObjectSize(blob, Constants.OBJ_BLOB);
-                    files.add(new PipelineSource.File(walk.getPathString(), blob.name(), size, () -> read(blob)));
+                    files.add(new Listed(walk.getPathString(), blob.name(), size));
                 }
             }
         } catch (IOException e) {
@@ -79,9 +94,18 @@ public final class LocalSource implements PipelineSource, AutoCloseable {
         return files;
     }
 
-    private byte[] read(ObjectId blob) {
+    @Override
+    public Optional<byte[]> read(String path, Sha commit) {
+        Optional<ObjectId> found = find(commit + ":" + path);
+        if (found.isEmpty()) {
+            return Optional.empty();
+        }
         try {
-            return git.getRepository().open(blob).getBytes();
+            ObjectLoader file = git.getRepository().open(found.get());
+            if (file.getSize() > Yaml.MAX_BYTES) {
+                throw Refusal.unprocessable(path + ": " + Yaml.TOO_LARGE);
+            }
+            return file.getType() == Constants.OBJ_BLOB ? Optional.of(file.getBytes()) : Optional.empty();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

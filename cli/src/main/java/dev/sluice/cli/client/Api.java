@@ -3,7 +3,7 @@ package dev.sluice.cli.client;
 import dev.sluice.api.Accepted;
 import dev.sluice.api.Problem;
 import dev.sluice.api.RunReference;
-import dev.sluice.api.RunRequest;
+import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.api.RunView;
 import dev.sluice.cli.Failure;
 import dev.sluice.events.AttemptId;

@@ -1,6 +1,6 @@
 package dev.sluice.cli.run;
 
-import dev.sluice.api.RunRequest;
+import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.api.RunView;
 import dev.sluice.cli.Exit;
 import dev.sluice.cli.Failure;
@@ -77,7 +77,7 @@ public final class RunCommand implements Callable<Integer> {
         Source source = snapshot ? folder.snapshot(server.folder()) : folder.head();
         String name = PipelineChoice.checked(source, pipeline);
         String repository = server.isRemote() ? folder.pushedTo(source.sha()) : source.url();
-        return new RunRequest(repository, name, null, source.sha(), cluster);
+        return new RunRequest(repository, name, null, source.sha(), cluster, null, null);
     }
 
     private static Exit follow(Api api, RunId run) throws InterruptedException {

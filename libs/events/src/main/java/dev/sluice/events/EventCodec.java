@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
+import dev.sluice.events.RequestEvent.CancelRequest;
+import dev.sluice.events.RequestEvent.RerunRequest;
+import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
@@ -19,6 +22,9 @@ import java.util.stream.Collectors;
 /** The CloudEvents type of each event. */
 public final class EventCodec {
     static final Map<String, Class<? extends Event>> CLASSES = Map.ofEntries(
+            Map.entry("dev.sluice.request.run", RunRequest.class),
+            Map.entry("dev.sluice.request.cancel", CancelRequest.class),
+            Map.entry("dev.sluice.request.rerun", RerunRequest.class),
             Map.entry("dev.sluice.run.changed", RunChanged.class),
             Map.entry("dev.sluice.run.replied", RunEvent.Replied.class),
             Map.entry("dev.sluice.run.request-answered", RunEvent.RequestAnswered.class),
@@ -48,6 +54,12 @@ public final class EventCodec {
         if (eventClass == null) {
             throw new IllegalArgumentException("unknown event type " + type);
         }
-        return Json.read(data, eventClass);
+        if (!RequestEvent.class.isAssignableFrom(eventClass)) {
+            return Json.read(data, eventClass);
+        }
+        if (data.length > RequestEvent.MAX_BYTES) {
+            throw new IllegalArgumentException(RequestEvent.TOO_LARGE);
+        }
+        return Json.readStrictly(data, eventClass);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.events;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,5 +27,10 @@ public record Repository(String name, @Nullable Long installation) {
 
     public String repo() {
         return name.substring(name.indexOf('/') + 1);
+    }
+
+    /** The same for every spelling that GitHub takes for it. */
+    public String key() {
+        return name.toLowerCase(Locale.ROOT);
     }
 }

@@ -2,7 +2,10 @@ package dev.sluice.messaging;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.events.Event;
 import dev.sluice.events.LogChunk;
+import dev.sluice.events.RequestEvent;
+import dev.sluice.events.Topic;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
@@ -61,15 +64,25 @@ public final class Inbox {
             String reason = requireNonNullElse(cause.getMessage(), cause.toString());
             outlast(() -> producer.sendDeadLetter(record, reason).join())
                     .ifPresent(lost -> LOG.error("Kafka refuses the dead letter", lost));
+            if (record.topic().equals(Topic.REQUESTS.kafkaName())) {
+                outlast(() -> QuarkusTransaction.requiringNew()
+                                .run(() -> handler.refuse(Received.open(record).sender(), reason)))
+                        .ifPresent(anonymous -> LOG.debug("A request has no id to answer to", anonymous));
+            }
         });
     }
 
     private Optional<RuntimeException> handle(Iterable<ConsumerRecord<String, byte[]>> records) {
         return outlast(() -> QuarkusTransaction.requiringNew()
                 .run(() -> records.forEach(record -> {
-                    Received received = Received.decode(record);
-                    if (received.event() instanceof LogChunk || isNew(received.id())) {
-                        handler.handle(received.event());
+                    Received received = Received.open(record);
+                    Event event = received.event();
+                    if (event instanceof LogChunk || isNew(received.sender())) {
+                        if (event instanceof RequestEvent request) {
+                            handler.handle(received.sender(), request);
+                        } else {
+                            handler.handle(event);
+                        }
                     }
                 })));
     }
@@ -94,11 +107,11 @@ public final class Inbox {
         }
     }
 
-    private boolean isNew(String id) {
+    private boolean isNew(Sender sender) {
         return database.doReturningWork(connection -> {
             try (PreparedStatement insert =
                     connection.prepareStatement("insert into inbox (id) values (?) on conflict do nothing")) {
-                insert.setString(1, id);
+                insert.setString(1, sender.source() + "\n" + sender.id());
                 return insert.executeUpdate() == 1;
             }
         });

@@ -9,13 +9,13 @@ import java.util.List;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** Tells a failure of the database, the disk or Kafka, which will pass, from one that an event itself causes. */
-final class Outage {
+public final class Outage {
     /** SQLSTATE classes: bad data, a broken constraint, a value too large. */
     private static final List<String> CAUSED_BY_DATA = List.of("22", "23", "54");
 
     private Outage() {}
 
-    static boolean explains(Throwable failure) {
+    public static boolean explains(Throwable failure) {
         boolean outage = false;
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof IllegalArgumentException) {

@@ -1,5 +1,7 @@
 package dev.sluice.service;
 
+import dev.sluice.service.Tokens.Holder;
+
 import dev.sluice.settings.ApiToken;
 import dev.sluice.settings.RepositoryPattern;
 import jakarta.enterprise.context.RequestScoped;
@@ -31,8 +33,12 @@ public class Caller {
         return repositories().isEmpty() || repositories().stream().anyMatch(pattern -> pattern.matches(repository));
     }
 
+    public ApiToken.Role role() {
+        return holder().token().role();
+    }
+
     public void require(ApiToken.Role role) {
-        if (holder().token().role().compareTo(role) < 0) {
+        if (role().compareTo(role) < 0) {
             throw Refusal.forbidden(
                     "This takes a token with the role " + role.name().toLowerCase(Locale.ROOT) + ".");
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.api.Problem;
 import dev.sluice.events.Json;
+import dev.sluice.messaging.Outage;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import jakarta.ws.rs.WebApplicationException;
 import jakarta.ws.rs.core.HttpHeaders;
@@ -27,6 +28,10 @@ public final class Problems {
 
     @ServerExceptionMapper
     public Response failed(RuntimeException e) {
+        if (Outage.explains(e)) {
+            LOG.warnf("A request met an outage: %s", e);
+            return problem(503, "The service cannot reach its database or its disk. Try again.");
+        }
         LOG.error("A request failed", e);
         return problem(500, "The service failed; its log has the cause.");
     }

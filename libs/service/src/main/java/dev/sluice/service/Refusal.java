@@ -31,6 +31,10 @@ public final class Refusal extends RuntimeException {
         return new Refusal(Status.NOT_FOUND, reason);
     }
 
+    public static Refusal conflict(String reason) {
+        return new Refusal(Status.CONFLICT, reason);
+    }
+
     /** Well formed, but it cannot be done. */
     public static Refusal unprocessable(String reason) {
         return new Refusal(422, reason);

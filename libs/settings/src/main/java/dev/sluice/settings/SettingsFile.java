@@ -133,7 +133,12 @@ public final class SettingsFile {
                                         "unknown cluster " + Suggestion.describe(name, clusters));
                             }
                             return name;
-                        })));
+                        })),
+                repository
+                        .get("pipelines-from")
+                        .oneOf(RepositorySettings.PipelinesFrom.class)
+                        .orElse(RepositorySettings.PipelinesFrom.TESTED_COMMIT),
+                repository.get("kafka-requests").bool().orElse(false));
     }
 
     private static URI url(String text) {

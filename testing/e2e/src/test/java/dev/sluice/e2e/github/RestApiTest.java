@@ -8,7 +8,7 @@ import dev.sluice.api.Accepted;
 import dev.sluice.api.Problem;
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunReference;
-import dev.sluice.api.RunRequest;
+import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.api.RunView;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RunId;
@@ -98,7 +98,7 @@ class RestApiTest {
         RunId hidden = start(site.repository("acme/hidden", QUICK));
         String hiddenLog = "/api/v1/runs/" + hidden + "/logs/"
                 + site.attempt(hidden, "unit").id();
-        RunRequest again = new RunRequest(readable.name(), "ci", null, null, null);
+        RunRequest again = new RunRequest(readable.name(), "ci", null, null, null, null, null);
 
         for (String token : List.of("", "not-a-token")) {
             Site.body(site.get("/api/v1/runs", token), 401, Problem.class);
@@ -113,7 +113,7 @@ class RestApiTest {
         Site.body(site.get(hiddenLog, Site.READER), 404, Problem.class);
         Site.body(site.post(RUN, again, Site.READER), 403, Problem.class);
         Site.body(site.post(CANCEL, new RunReference(seen), Site.READER), 403, Problem.class);
-        RunRequest local = new RunRequest(site.sluice.data().toUri().toString(), "ci", null, null, null);
+        RunRequest local = new RunRequest(site.sluice.data().toUri().toString(), "ci", null, null, null, null, null);
         Site.body(site.post(RUN, local, Site.ADMIN), 403, Problem.class);
     }
 
@@ -146,7 +146,7 @@ class RestApiTest {
     }
 
     private RunId start(HostedRepository repository) {
-        RunRequest request = new RunRequest(repository.name(), "ci", "main", null, null);
+        RunRequest request = new RunRequest(repository.name(), "ci", "main", null, null, null, null);
         RunId run = Site.body(site.post(RUN, request, Site.ADMIN), 202, Accepted.class)
                 .id();
         assertThat(site.awaitRun(repository, repository.head("main"))).isEqualTo(run);

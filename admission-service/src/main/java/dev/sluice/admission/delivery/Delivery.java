@@ -1,4 +1,4 @@
-package dev.sluice.admission.webhook;
+package dev.sluice.admission.delivery;
 
 import io.quarkus.hibernate.orm.panache.PanacheEntityBase;
 import jakarta.persistence.Entity;
@@ -7,11 +7,11 @@ import jakarta.persistence.Table;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
-/** A webhook that was answered with 202. */
+/** A webhook that was answered with 202, or a request taken from Kafka. */
 @Entity
 @Table(name = "deliveries")
 class Delivery extends PanacheEntityBase {
-    /** GitHub's GUID, which a redelivery keeps. */
+    /** For a webhook GitHub's GUID, which a redelivery keeps. */
     @Id
     String id;
 
@@ -19,5 +19,5 @@ class Delivery extends PanacheEntityBase {
     Instant receivedAt;
 
     /** What it asks for, until that is done. */
-    byte @Nullable [] request;
+    byte @Nullable [] ticket;
 }

@@ -1,6 +1,7 @@
-package dev.sluice.admission.webhook;
+package dev.sluice.admission.delivery;
 
-import dev.sluice.admission.intake.PullRequestChanged;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.github.WebhookSignature;
 import dev.sluice.service.Refusal;
 import dev.sluice.settings.Settings;
@@ -15,6 +16,8 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -29,6 +32,7 @@ public class WebhookResource {
     private static final int MAX_BYTES = 25 * 1024 * 1024;
 
     private static final int SMALL_BYTES = 128 * 1024;
+    private static final byte[] FORM = "payload=".getBytes(UTF_8);
     private static final Pattern HEADER = Pattern.compile("[\\w.-]{1,100}");
 
     private final Optional<WebhookSignature> signature;
@@ -78,17 +82,31 @@ public class WebhookResource {
                     Status.UNAUTHORIZED,
                     "X-Hub-Signature-256 does not match the secret in github.webhook-secret-file.");
         }
-        String event = required("X-GitHub-Event", headers.event());
-        deliveries.store(required("X-GitHub-Delivery", headers.delivery()), event, request(event, body));
+        deliveries.accept(
+                required("X-GitHub-Delivery", headers.delivery()),
+                required("X-GitHub-Event", headers.event()),
+                json(body));
         return Response.accepted().build();
     }
 
-    private static Optional<PullRequestChanged> request(String event, byte[] body) {
-        try {
-            return Payloads.read(event, body);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest("The body is not a " + event + " payload: " + e.getMessage());
+    /** The content type is not signed, so the body itself says whether it is a form. */
+    private static byte[] json(byte[] body) {
+        if (!Arrays.equals(body, 0, Math.min(body.length, FORM.length), FORM, 0, FORM.length)) {
+            return body;
         }
+        // In place, since a body may fill a good part of the heap.
+        int length = 0;
+        try {
+            for (int at = FORM.length; at < body.length && body[at] != '&'; at++) {
+                byte next = body[at];
+                body[length++] = next == '%'
+                        ? (byte) (HexFormat.fromHexDigit(body[++at]) << 4 | HexFormat.fromHexDigit(body[++at]))
+                        : next == '+' ? (byte) ' ' : next;
+            }
+        } catch (NumberFormatException | ArrayIndexOutOfBoundsException e) {
+            throw Refusal.badRequest("The form's payload has a broken % escape.");
+        }
+        return Arrays.copyOf(body, length);
     }
 
     private static String required(String name, @Nullable String value) {

@@ -1,0 +1,112 @@
+package dev.sluice.admission.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.Json;
+import dev.sluice.events.Repository;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
+import dev.sluice.pipeline.plan.PlannedCell;
+import dev.sluice.pipeline.plan.Resolution;
+import dev.sluice.settings.ClusterSettings;
+import dev.sluice.settings.Settings;
+import dev.sluice.yaml.Scalars;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Decides where a cell runs, within the operator's limits.
+ *
+ * @param clusters those that the run's repository may use, in order of preference
+ */
+record Placement(List<ClusterSettings> clusters) {
+    static Placement of(Settings settings, Repository repository) {
+        return new Placement(
+                repository.installation() == null
+                        ? List.copyOf(settings.clusters().values())
+                        : settings.clustersOf(repository.name()));
+    }
+
+    /** Throws {@link IllegalArgumentException}, with the cause, if no cluster takes the cell. */
+    AttemptSpec place(RunPlan plan, AttemptId attempt, Resolution.Ready cell) {
+        List<String> refusals = new ArrayList<>();
+        for (ClusterSettings cluster : fitting(plan.order(), cell.runsOn())) {
+            try {
+                return on(cluster, plan, attempt, cell);
+            } catch (IllegalArgumentException e) {
+                refusals.add(String.valueOf(e.getMessage()));
+            }
+        }
+        throw new IllegalArgumentException(String.join("; ", refusals));
+    }
+
+    private List<ClusterSettings> fitting(RunOrder order, List<String> runsOn) {
+        String forced = order.choices().cluster();
+        List<String> wanted = forced == null ? runsOn : List.of(forced);
+        List<ClusterSettings> fitting = wanted.isEmpty()
+                ? clusters
+                : wanted.stream()
+                        .flatMap(name -> clusters.stream()
+                                .filter(cluster -> cluster.name().equals(name)
+                                        || cluster.labels().contains(name)))
+                        .distinct()
+                        .toList();
+        if (fitting.isEmpty()) {
+            throw new IllegalArgumentException("this repository may use no cluster with the name or label "
+                    + wanted.stream().map(Scalars::quote).collect(joining(" or ")) + "; it may use "
+                    + clusters.stream().map(ClusterSettings::name).toList());
+        }
+        return fitting;
+    }
+
+    private static AttemptSpec on(ClusterSettings cluster, RunPlan plan, AttemptId attempt, Resolution.Ready cell) {
+        RunOrder order = plan.order();
+        if (order.trust() == Trust.FORK && !cluster.takesForkCode()) {
+            throw new IllegalArgumentException(
+                    "cluster " + cluster.name() + " takes no code from forks, since it has no fork-login");
+        }
+        PlannedCell planned = plan.cell(attempt.cell());
+        Work work = cell.work()
+                .withEnv(Map.of(
+                        "SLUICE_RUN_ID", order.id().value(),
+                        "SLUICE_JOB", planned.job(),
+                        "SLUICE_ATTEMPT", String.valueOf(attempt.number()),
+                        "SLUICE_CELL_INDEX", String.valueOf(planned.indexInJob()),
+                        "SLUICE_SHA", order.event().sha().value(),
+                        "SLUICE_EVENT", order.event().name().word(),
+                        "SLUICE_PR", Objects.toString(order.event().pr(), ""),
+                        "SLUICE_CLUSTER", cluster.name()));
+        AttemptSpec spec = new AttemptSpec(
+                order.repository(),
+                new AttemptSpec.Source(order.gitUrl(), order.event().sha(), order.controlSha()),
+                order.trust(),
+                cluster.name(),
+                cluster.confine(cell.slurm(), work.timeLimit()),
+                work);
+        if (Json.write(spec).length > AttemptSpec.MAX_BYTES) {
+            throw new IllegalArgumentException("its scripts and variables exceed the limit of 512 kB");
+        }
+        return spec;
+    }
+
+    /** Why the run could never pass, as far as that can be told before any job has run. */
+    Optional<String> obstacle(RunPlan plan) {
+        for (int index = 0; index < plan.plan().cells().size(); index++) {
+            PlannedCell cell = plan.cell(index);
+            try {
+                if (!plan.plan().dependsOnNeeds(cell)
+                        && plan.plan().resolve(cell, Map.of()) instanceof Resolution.Ready ready) {
+                    place(plan, new AttemptId(plan.order().id(), index, 1), ready);
+                }
+            } catch (IllegalArgumentException e) {
+                return Optional.of("Job " + cell.name() + " cannot run: " + e.getMessage() + ".");
+            }
+        }
+        return Optional.empty();
+    }
+}

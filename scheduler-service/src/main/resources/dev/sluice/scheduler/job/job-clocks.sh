@@ -6,6 +6,21 @@ ending='' cleanup_end=0
 # Nothing in the job script is read-only, since a step may have a variable of any name.
 guard_too_long=11 guard_silent=12 guard_cut_off=13 guard_stopped=14
 
+# Nothing is ever written to descriptor 6, so this is a sleep with no fork.
+nap() {
+  read -r -t "$1" -u 6 _
+  (($? > 128)) || sleep "$1"
+}
+
+# await_end PID: returns when the child has ended, or the job has a signal. Bash's `wait` will not do: when a trapped
+# signal comes just as the child ends, as it does on every scancel, a later `wait` for that child can hang.
+await_end() {
+  local turns=0
+  while [[ -z $signal ]] && kill -0 "$1"; do
+    if ((turns++ < 200)); then nap 0.001; else nap 0.005; fi
+  done
+}
+
 # The guard and the job script agree through a file on when the cancel was first seen.
 notice_cancel() {
   local seen
@@ -39,9 +54,7 @@ guard() {
       stop_tree "$1" "$2"
       return "$why"
     fi
-    # Nothing is ever written there, so this is a sleep with no fork.
-    read -r -t 0.25 -u 6 _
-    (($? > 128)) || sleep 0.25
+    nap 0.25
     ticks=$((ticks + 1))
   done
   return 0
@@ -51,6 +64,12 @@ guard() {
 # got its TERM first could be on record as having ended by itself.
 await_late_signal() {
   [[ -z $continued || -n $signal ]] || sleep 1
+  # A CONT with no TERM is a resume, or else a TERM that never reached the trap. Only Slurm can tell.
+  if [[ -n $continued && -z $signal && -n ${SLURM_JOB_ID:-} ]]; then
+    case $(unset "${!SQUEUE_@}" && squeue --noheader --states=all --jobs="$SLURM_JOB_ID" --format=%T 2>/dev/null) in
+      COMPLETING | CANCELLED | TIMEOUT | PREEMPTED | NODE_FAIL) signal=TERM ;;
+    esac
+  fi
   continued=''
 }
 
@@ -68,13 +87,13 @@ supervise() {
     guard=$!
   fi
   {
-    while [[ -z $signal ]] && kill -0 "$step"; do wait "$step"; done
+    await_end "$step"
     [[ -z $signal ]] || stop_tree "$step" "$1"
     wait "$step"
     status=$?
     if [[ -n $guard ]]; then
       kill -TERM "$guard"
-      while [[ -z $signal ]] && kill -0 "$guard"; do wait "$guard"; done
+      await_end "$guard"
       wait "$guard"
       why=$?
     fi

@@ -17,6 +17,8 @@ for name in "${signals[@]}"; do
   trap "signal=\${signal:-$name}" "$name"
 done
 trap 'continued=yes' CONT
+# A host's time limit. ALRM itself would be taken by `read -t` before bash 5.2.
+trap 'signal=${signal:-ALRM}' VTALRM
 
 # Output goes through a pipe, or a step's `echo >/dev/stderr` would truncate the log. Descriptor 6 ends when cat does.
 open_log() {

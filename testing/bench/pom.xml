@@ -22,6 +22,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-kit</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-api</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

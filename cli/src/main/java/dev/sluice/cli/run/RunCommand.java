@@ -1,6 +1,5 @@
 package dev.sluice.cli.run;
 
-import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.api.RunView;
 import dev.sluice.cli.Exit;
 import dev.sluice.cli.Failure;
@@ -8,6 +7,7 @@ import dev.sluice.cli.client.Api;
 import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
 import dev.sluice.cli.logs.LogFollower;
+import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,7 +1,5 @@
 package dev.sluice.service;
 
-import dev.sluice.service.Tokens.Holder;
-
 import dev.sluice.settings.ApiToken;
 import dev.sluice.settings.RepositoryPattern;
 import jakarta.enterprise.context.RequestScoped;

@@ -1,8 +1,7 @@
 package dev.sluice.provisioner.source;
 
-import dev.sluice.git.IsolatedGit;
-
 import dev.sluice.events.Repository;
+import dev.sluice.git.IsolatedGit;
 import dev.sluice.github.GitAccess;
 import dev.sluice.github.GitHubApp;
 import dev.sluice.github.GitHubFailure;

@@ -1,9 +1,8 @@
 package dev.sluice.provisioner.source;
 
-import dev.sluice.git.IsolatedGit;
-
 import dev.sluice.cluster.Payload;
 import dev.sluice.events.Sha;
+import dev.sluice.git.IsolatedGit;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;

@@ -1,0 +1,67 @@
+package dev.sluice.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.api.Accepted;
+import dev.sluice.embedded.Folders;
+import dev.sluice.events.Json;
+import dev.sluice.events.RequestEvent;
+import dev.sluice.events.RequestEvent.RunRequest;
+import dev.sluice.events.RunId;
+import dev.sluice.kit.github.HostedRepository;
+import dev.sluice.kit.github.StandInGitHub;
+import dev.sluice.kit.stack.Checkout;
+import dev.sluice.kit.stack.RunningSluice;
+import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** What a benchmark runs Sluice against: the stand-in GitHub and the lab. It serves acme/*. */
+final class Rig implements AutoCloseable {
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    /** Beside the build, since the system's temporary folder may be in memory, where an fsync costs nothing. */
+    final Path folder = Files.createTempDirectory(Checkout.resolve("testing/bench/target"), "run-");
+
+    final StandInGitHub github = StandInGitHub.start(Files.createDirectory(folder.resolve("github")));
+
+    Rig() throws IOException {}
+
+    /** A later start finds the data of the one before. */
+    RunningSluice start(String cluster, String clusterYaml) throws IOException, InterruptedException {
+        Path settings = Files.writeString(
+                folder.resolve("sluice.yml"),
+                github.settings() + "clusters:\n" + clusterYaml + "repositories:\n  acme/*: {clusters: [" + cluster
+                        + "]}\n");
+        return RunningSluice.start(settings, folder.resolve("data"));
+    }
+
+    static RunId request(RunningSluice sluice, String verb, RequestEvent request)
+            throws IOException, InterruptedException {
+        HttpResponse<byte[]> answer = HTTP.send(
+                HttpRequest.newBuilder(sluice.url().resolve("/api/v1/requests/" + verb))
+                        .header("Authorization", "Bearer " + sluice.localToken())
+                        .POST(HttpRequest.BodyPublishers.ofByteArray(Json.write(request)))
+                        .build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+        if (answer.statusCode() != 202) {
+            throw new IllegalStateException("the request was refused: " + new String(answer.body(), UTF_8));
+        }
+        return Json.read(answer.body(), Accepted.class).id();
+    }
+
+    static RunId run(RunningSluice sluice, HostedRepository repository, String pipeline)
+            throws IOException, InterruptedException {
+        return request(sluice, "run", new RunRequest(repository.name(), pipeline, null, null, null, null, null));
+    }
+
+    @Override
+    public void close() throws IOException {
+        github.close();
+        Folders.delete(folder);
+    }
+}

@@ -264,7 +264,7 @@ class SchedulerTest {
         AttemptId id = start(
                 "beta",
                 Map.of(SbatchOption.NODES, "2", SbatchOption.NTASKS_PER_NODE, "2"),
-step("srun=--ntasks=4 env=MINE", "echo \"$SLURMD_NODENAME $MINE $TITLE\" >task-$SLURM_PROCID"),
+                step("srun=--ntasks=4 env=MINE", "echo \"$SLURMD_NODENAME $MINE $TITLE\" >task-$SLURM_PROCID"),
                 step("when=failure", "true"),
                 test(
                         "echo \"tasks=$(cat task-* | paste -sd,)\" >>\"$SLUICE_OUTPUT\"; echo Done >>\"$SLUICE_SUMMARY\""));

@@ -14,8 +14,7 @@ import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Launcher;
 import dev.sluice.scheduler.job.VerbFailure;
 import dev.sluice.scheduler.judge.JobEnd;
-import dev.sluice.slurm.SlurmTime;
-import java.util.ArrayList;
+import dev.sluice.slurm.SbatchCall;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +24,13 @@ import java.util.OptionalInt;
 final class SlurmBackend implements Backend {
     private final Helper helper;
     private final Launcher launcher;
+    private final JobFolders folders;
     private final JobNames names;
 
     SlurmBackend(Cluster cluster, JobFolders folders, JobNames names) {
         helper = cluster.helper(folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh")));
         launcher = new Launcher(helper, folders);
+        this.folders = folders;
         this.names = names;
     }
 
@@ -50,11 +51,13 @@ final class SlurmBackend implements Backend {
 
     @Override
     public Launch launch(Job job, boolean again) {
-        List<String> options = new ArrayList<>(job.spec().slurm().arguments());
-        options.add("--job-name=" + job.name());
-        options.add("--time=" + SlurmTime.format(job.spec().work().timeLimit()));
+        SbatchCall call = new SbatchCall(
+                job.spec().slurm(), job.spec().work().timeLimit(), job.name(), folders.folder(job.attempt()));
         return launcher.launch(
-                job, again, options, reply -> SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr()));
+                job,
+                again,
+                call.arguments(),
+                reply -> SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr()));
     }
 
     @Override

@@ -28,7 +28,7 @@ public record JobFolders(String path) {
                 more.verbs()));
     }
 
-    String folder(AttemptId attempt) {
+    public String folder(AttemptId attempt) {
         return path + "/" + attempt;
     }
 

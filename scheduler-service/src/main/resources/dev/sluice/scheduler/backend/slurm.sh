@@ -4,9 +4,9 @@
 # A login's own settings would change what is submitted, hide jobs, or spare them a cancel.
 unset "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" SLURM_CLUSTERS
 
-# launch FOLDER OPTION...
+# launch FOLDER ARGUMENT...: the arguments are those of SbatchCall.java.
 launch() {
-  sbatch --parsable --no-requeue --chdir="$1" --open-mode=append --output="${1//%/%%}/log" "${@:2}" "$1/job.sh" "$1"
+  sbatch "${@:2}"
 }
 
 # survey PREFIX: the last line shows that the list is whole.

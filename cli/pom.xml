@@ -37,6 +37,13 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-http-proxy</artifactId>
     </dependency>
+    <!-- Without a provider, the first use of cron-utils prints a warning. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -24,7 +24,7 @@ find . -name '*.jar' -size +64k -print0 | xargs -0 sha1sum | sort | while read -
 done
 
 "${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit=lib/sluice.jsa -Xlog:disable \
-  -jar "$package/lib/sluice-cli.jar" check "$checkout/examples/hello/.sluice/hello.yml" >/dev/null ||
+  -jar "$package/lib/sluice-cli.jar" check "$checkout/deploy/distribution/src/main/sh/typical.yml" >/dev/null ||
   echo 'The classes of the command were not archived, so it starts a little slower' >&2
 chmod -R a+rX .
 touch ../built

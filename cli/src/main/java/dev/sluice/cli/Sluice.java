@@ -2,9 +2,11 @@ package dev.sluice.cli;
 
 import dev.sluice.cli.check.CheckCommand;
 import dev.sluice.cli.logs.LogsCommand;
+import dev.sluice.cli.plan.PlanCommand;
 import dev.sluice.cli.run.RunCommand;
 import dev.sluice.cli.stack.UpCommand;
 import dev.sluice.embedded.StartFailure;
+import dev.sluice.pipeline.plan.PlanFailure;
 import dev.sluice.settings.InvalidSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,20 +20,24 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Sluice.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, UpCommand.class, CheckCommand.class, LogsCommand.class})
+        subcommands = {RunCommand.class, UpCommand.class, CheckCommand.class, PlanCommand.class, LogsCommand.class})
 public final class Sluice {
     private Sluice() {}
 
     public static void main(String[] args) {
         interruptOnSignal(Thread.currentThread());
-        int status = new CommandLine(new Sluice())
+        int status = execute(args);
+        System.out.flush();
+        // System.exit would wait for the hook below, which waits for this thread.
+        Runtime.getRuntime().halt(status);
+    }
+
+    static int execute(String... args) {
+        return new CommandLine(new Sluice())
                 .setExpandAtFiles(false)
                 .setExecutionExceptionHandler(
                         (error, command, parsed) -> explain(error).status())
                 .execute(args);
-        System.out.flush();
-        // System.exit would wait for the hook below, which waits for this thread.
-        Runtime.getRuntime().halt(status);
     }
 
     /** Ctrl-C and SIGTERM become an interrupt, so each command cleans up in its own way and chooses the exit status. */
@@ -54,7 +60,11 @@ public final class Sluice {
             System.err.println(error.getMessage());
             return Exit.USAGE;
         }
+        if (error instanceof PlanFailure failure) {
+            return explain(Failure.faults(failure.faults(), "the pipeline cannot run this way"));
+        }
         if (error instanceof Failure failure) {
+            failure.faults().forEach(fault -> System.err.println(Terminal.plain(fault.toString())));
             System.err.println("sluice: " + failure.getMessage());
             return failure.exit();
         }

@@ -7,6 +7,7 @@ import dev.sluice.cli.client.Api;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RunId;
+import dev.sluice.events.RunState;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -49,6 +50,10 @@ public final class LogFollower {
             if ((view.isPresent() && printNew(view.get())) || !view.equals(previous)) {
                 lastNews = Instant.now();
             }
+            Optional<String> waiting = view.flatMap(LogFollower::waiting);
+            if (!waiting.equals(previous.flatMap(LogFollower::waiting))) {
+                waiting.ifPresent(System.err::println);
+            }
             previous = view;
             Duration quiet = Duration.between(lastNews, Instant.now());
             if (view.isEmpty() && quiet.compareTo(UNKNOWN_RUN_LIMIT) > 0) {
@@ -60,6 +65,17 @@ public final class LogFollower {
             }
             Thread.sleep(Math.min(SHORTEST_PAUSE_MS + quiet.toMillis() / 20, LONGEST_PAUSE_MS));
         }
+    }
+
+    static Optional<String> waiting(RunView view) {
+        if (view.state() != RunState.WAITING) {
+            return Optional.empty();
+        }
+        String cause = view.approvalRole() == null
+                ? " waits for its turn" + (view.reason() == null ? "" : ": " + view.reason())
+                : " waits for approval. Someone with the role " + view.approvalRole()
+                        + " can give it with the button on its check, or an admin token through POST /api/v1/requests/approve";
+        return Optional.of(Terminal.plain("Run " + view.id() + cause));
     }
 
     private boolean isOver(RunView view, Duration quiet) {

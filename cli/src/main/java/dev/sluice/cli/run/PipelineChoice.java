@@ -1,13 +1,17 @@
 package dev.sluice.cli.run;
 
 import dev.sluice.cli.Failure;
-import dev.sluice.cli.Terminal;
+import dev.sluice.cli.plan.Choices;
+import dev.sluice.cli.plan.SampleEvent;
+import dev.sluice.events.Trigger;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.PipelineFile;
 import dev.sluice.yaml.Parsed;
 import dev.sluice.yaml.Yaml;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -22,8 +26,8 @@ final class PipelineChoice {
 
     private PipelineChoice() {}
 
-    /** The key of the wanted pipeline, which may be given by key or by file, or of the only one. */
-    static String checked(Source source, @Nullable String wanted) throws IOException, InterruptedException {
+    /** The wanted pipeline, which may be given by key or by file, or the only one. */
+    static Pipeline checked(Source source, @Nullable String wanted) throws IOException, InterruptedException {
         Listed file = choose(list(source), wanted);
         if (file.size() > Yaml.MAX_BYTES) {
             throw Failure.usage(file.path() + " is larger than " + Yaml.MAX_BYTES + " bytes");
@@ -31,10 +35,32 @@ final class PipelineChoice {
         byte[] bytes = source.git().bytes(new byte[0], "cat-file", "blob", file.blob());
         Parsed<Pipeline> parsed = PipelineFile.parse(file.path(), bytes);
         if (parsed instanceof Parsed.Invalid<Pipeline> invalid) {
-            invalid.faults().forEach(fault -> System.err.println(Terminal.plain(fault.toString())));
-            throw Failure.usage(file.path() + " is not valid");
+            throw Failure.faults(invalid.faults(), file.path() + " is not valid");
         }
-        return file.key();
+        return parsed.readable().orElseThrow();
+    }
+
+    /** Throws what admission would refuse the run for, so that no stack is started in vain. */
+    static void tryPlan(Source source, Pipeline pipeline, Choices choices) {
+        SampleEvent.named(Trigger.MANUAL.word(), pipeline.on()).plan(pipeline, choices, path -> read(source, path));
+    }
+
+    private static Optional<byte[]> read(Source source, String path) {
+        String object = source.sha().value() + ":" + path;
+        try {
+            Optional<Long> size = source.git().ask("cat-file", "-s", object).map(Long::valueOf);
+            if (size.filter(bytes -> bytes > Yaml.MAX_BYTES).isPresent()) {
+                throw Failure.usage(path + ": " + Yaml.TOO_LARGE);
+            }
+            return source.git().ask("cat-file", "-t", object).equals(Optional.of("blob"))
+                    ? Optional.of(source.git().bytes(new byte[0], "cat-file", "blob", object))
+                    : Optional.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw Failure.infrastructure("interrupted");
+        }
     }
 
     private static List<Listed> list(Source source) throws IOException, InterruptedException {

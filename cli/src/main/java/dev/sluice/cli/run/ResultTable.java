@@ -1,6 +1,7 @@
 package dev.sluice.cli.run;
 
 import dev.sluice.api.RunView;
+import dev.sluice.cli.Table;
 import dev.sluice.cli.Terminal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 final class ResultTable {
@@ -20,7 +20,7 @@ final class ResultTable {
         rows.add(List.of("JOB", "RESULT", "TIME", "WHERE", "REASON"));
         run.cells().forEach(cell -> rows.add(row(cell)));
         String reason = run.reason() == null ? "" : ": " + Terminal.plain(run.reason());
-        return aligned(rows) + "\nRun " + run.id() + " " + run.state().word() + reason + "\n";
+        return Table.aligned(rows) + "\nRun " + run.id() + " " + run.state().word() + reason + "\n";
     }
 
     private static List<String> row(RunView.Cell cell) {
@@ -28,7 +28,7 @@ final class ResultTable {
                 .max(Comparator.comparing(attempt -> attempt.id().number()));
         return Stream.of(
                         cell.name(),
-                        cell.state().word(),
+                        cell.state().word() + (cell.advisory() ? " (forgiven by gate)" : ""),
                         last.map(ResultTable::time).orElse(""),
                         last.map(ResultTable::place).orElse(""),
                         Objects.toString(cell.reason(), ""))
@@ -49,21 +49,5 @@ final class ResultTable {
         return Stream.of(attempt.cluster(), attempt.nodes())
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining(" "));
-    }
-
-    private static String aligned(List<List<String>> rows) {
-        int[] widths = IntStream.range(0, rows.get(0).size())
-                .map(column -> rows.stream()
-                        .mapToInt(row -> row.get(column).length())
-                        .max()
-                        .orElseThrow())
-                .toArray();
-        return rows.stream()
-                .map(row -> IntStream.range(0, widths.length)
-                        .mapToObj(column -> row.get(column)
-                                + " ".repeat(widths[column] - row.get(column).length()))
-                        .collect(Collectors.joining("  "))
-                        .stripTrailing())
-                .collect(Collectors.joining("\n", "", "\n"));
     }
 }

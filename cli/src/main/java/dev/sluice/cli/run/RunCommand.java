@@ -7,8 +7,10 @@ import dev.sluice.cli.client.Api;
 import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
 import dev.sluice.cli.logs.LogFollower;
+import dev.sluice.cli.plan.Choices;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
+import dev.sluice.pipeline.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -48,8 +50,8 @@ public final class RunCommand implements Callable<Integer> {
             description = "The folder to run. One that is not a checkout's root runs as a snapshot of its files.")
     private @Nullable Path directory;
 
-    @Option(names = "--cluster", paramLabel = "NAME", description = "Runs every job there, whatever its runs-on.")
-    private @Nullable String cluster;
+    @Mixin
+    private Choices choices = new Choices();
 
     @Option(names = "--dirty", description = "Includes uncommitted changes and untracked files.")
     private boolean dirty;
@@ -75,9 +77,19 @@ public final class RunCommand implements Callable<Integer> {
                     + (dirty ? "--dirty cannot be used" : folder.path() + " must be the root of a checkout"));
         }
         Source source = snapshot ? folder.snapshot(server.folder()) : folder.head();
-        String name = PipelineChoice.checked(source, pipeline);
+        Pipeline chosen = PipelineChoice.checked(source, pipeline);
+        if (!server.isRemote()) {
+            PipelineChoice.tryPlan(source, chosen, choices);
+        }
         String repository = server.isRemote() ? folder.pushedTo(source.sha()) : source.url();
-        return new RunRequest(repository, name, null, source.sha(), cluster, null, null);
+        return new RunRequest(
+                repository,
+                chosen.key(),
+                null,
+                source.sha(),
+                choices.cluster().orElse(null),
+                choices.inputs(),
+                choices.jobs().orElse(null));
     }
 
     private static Exit follow(Api api, RunId run) throws InterruptedException {

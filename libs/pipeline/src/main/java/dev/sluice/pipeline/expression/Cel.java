@@ -25,14 +25,12 @@ import java.util.regex.Pattern;
 /** The CEL library, set up. Its parser, checker and runtime each take long to load, so each waits for its first use. */
 final class Cel {
     private static final int MAX_DEPTH = 32;
-    private static final int MAX_ITERATIONS = 10_000;
     private static final String SPLIT = "string_split";
     private static final CelOptions OPTIONS = CelOptions.current()
             .enablePrattParser(true)
             .enableQuotedIdentifierSyntax(true)
             .enableHeterogeneousNumericComparisons(true)
             .maxParseRecursionDepth(MAX_DEPTH)
-            .comprehensionMaxIterations(MAX_ITERATIONS)
             .build();
     private static final CelParser PARSER = CelParserFactory.standardCelParserBuilder()
             .setOptions(OPTIONS)
@@ -75,16 +73,15 @@ final class Cel {
     }
 
     private static String plainly(String message) {
+        if (message.startsWith("expected type 'bool'")) {
+            return message + "; test text with != '', and choose with test ? a : b";
+        }
         Matcher mismatch = NO_OVERLOAD.matcher(message);
         if (!mismatch.matches()) {
             return message.replace(" (in container '')", "");
         }
         String operator = mismatch.group(1).replaceAll("^[_@]|_$", "");
-        String hint = switch (operator) {
-            case "||", "&&", "!" ->
-                "; it takes only true and false: test text with != '', and choose with test ? a : b";
-            default -> "; convert with int(), double() or string()";
-        };
+        String hint = operator.equals("!") ? "; test text with == ''" : "; convert with int(), double() or string()";
         return "'" + operator + "' cannot be applied to " + mismatch.group(2) + hint;
     }
 

@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.expression;
 
 import dev.cel.common.CelAbstractSyntaxTree;
+import dev.cel.common.CelErrorCode;
 import dev.cel.common.CelMutableAst;
 import dev.cel.common.ast.CelExpr;
 import dev.cel.common.types.CelKind;
@@ -146,6 +147,10 @@ final class Expression {
 
     private static IllegalArgumentException within(String source, Exception cause) {
         String message = String.valueOf(cause.getMessage()).replaceFirst("^evaluation error[^:]*(:\\d+)?: ", "");
+        if (cause instanceof CelEvaluationException failure
+                && failure.getErrorCode() == CelErrorCode.ATTRIBUTE_NOT_FOUND) {
+            message = "no such key: " + message;
+        }
         // CEL quotes values whole, and an output may be long.
         String shown = message.length() > 600 ? message.substring(0, 600) + "..." : message;
         return new IllegalArgumentException(

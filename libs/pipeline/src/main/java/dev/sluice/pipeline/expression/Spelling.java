@@ -12,7 +12,7 @@ final class Spelling {
             "[rR]'[^']*+'|[rR]\"[^\"]*+\"|'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|`[^`]*+`";
 
     private static final Pattern TOKEN = Pattern.compile(QUOTED
-            + "|(?<![\\w.])(?<path>[A-Za-z_]\\w*+(?:\\.[A-Za-z_]\\w*+(?:-\\w++)*+)++)"
+            + "|(?<path>(?:]|(?<![\\w.])[A-Za-z_]\\w*+)(?:\\.[A-Za-z_]\\w*+(?:-\\w++)*+)++)"
             + "|(?<![\\w.])(?<version>" + Numbers.VERSION + ")(?![\\w.])");
     private static final Pattern BRACE = Pattern.compile(QUOTED + "|[{}]");
 

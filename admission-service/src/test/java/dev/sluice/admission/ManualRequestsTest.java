@@ -126,7 +126,8 @@ class ManualRequestsTest extends AdmissionFixture {
                 null,
                 Map.of("lib", "x.so"),
                 null,
-                Instant.now()));
+                Instant.now(),
+                null));
         finish(attempt(first, 1).attempt(), CellState.FAILED);
         end(first);
 

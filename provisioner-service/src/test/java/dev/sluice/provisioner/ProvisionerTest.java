@@ -92,7 +92,8 @@ class ProvisionerTest {
     }
 
     private static AttemptSpec fromFork(AttemptSpec spec) {
-        return new AttemptSpec(spec.repository(), spec.source(), Trust.FORK, spec.cluster(), spec.slurm(), spec.work());
+        return new AttemptSpec(
+                spec.repository(), spec.source(), Trust.FORK, spec.cluster(), spec.slurm(), spec.work(), List.of());
     }
 
     @Test
@@ -364,7 +365,8 @@ class ProvisionerTest {
     }
 
     private static AttemptSpec spec(Repository repository, Source source, String cluster) {
-        return new AttemptSpec(repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()));
+        return new AttemptSpec(
+                repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()), List.of());
     }
 
     private AttemptId request(AttemptSpec spec) {

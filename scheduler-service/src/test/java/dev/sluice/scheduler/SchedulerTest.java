@@ -289,7 +289,7 @@ class SchedulerTest {
                 "beta",
                 Trust.BRANCH,
                 Map.of(),
-                new Work(PATIENCE, null, Duration.ofSeconds(1), Map.of(), frozen, List.of()));
+                new Work(PATIENCE, null, Duration.ofSeconds(1), Map.of(), frozen, List.of(), List.of(), null));
         for (AttemptId id : List.of(tidy, stuck)) {
             awaitLog(id, "waiting");
             topics.publish(new CancelRequested(id, "beta"));
@@ -305,7 +305,15 @@ class SchedulerTest {
     @Test
     void aQueueTimeoutEndsOnlyJobsThatStillWaitForNodesOrForASlotOfEitherLogin() {
         var everything = Map.of(SbatchOption.NODES, "2", SbatchOption.EXCLUSIVE, "true");
-        Work work = new Work(PATIENCE, Duration.ofSeconds(8), PATIENCE, Map.of(), List.of(test(UNTIL_GO)), List.of());
+        Work work = new Work(
+                PATIENCE,
+                Duration.ofSeconds(8),
+                PATIENCE,
+                Map.of(),
+                List.of(test(UNTIL_GO)),
+                List.of(),
+                List.of(),
+                null);
         List<String> clusters = List.of("beta", "local");
         List<AttemptId> running = clusters.stream()
                 .map(cluster -> start(cluster, Trust.BRANCH, everything, work))

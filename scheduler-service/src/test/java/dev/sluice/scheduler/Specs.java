@@ -21,12 +21,12 @@ public final class Specs {
                 cluster,
                 Trust.BRANCH,
                 slurm,
-                new Work(limit, null, Work.DEFAULT_CLEANUP_TIMEOUT, env, steps, List.of()));
+                new Work(limit, null, Work.DEFAULT_CLEANUP_TIMEOUT, env, steps, List.of(), List.of(), null));
     }
 
     public static AttemptSpec of(String cluster, Trust trust, SlurmOptions slurm, Work work) {
         Sha sha = new Sha("a".repeat(40));
         var source = new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha);
-        return new AttemptSpec(new Repository("acme/rocket", null), source, trust, cluster, slurm, work);
+        return new AttemptSpec(new Repository("acme/rocket", null), source, trust, cluster, slurm, work, List.of());
     }
 }

@@ -30,7 +30,8 @@ public final class Steps {
                 set.get("working-directory"),
                 seconds(set.get("timeout")),
                 seconds(set.get("silence-timeout")),
-                set.containsKey("srun") ? List.of(set.get("srun")) : null);
+                set.containsKey("srun") ? List.of(set.get("srun")) : null,
+                true);
     }
 
     private static Duration seconds(String text) {

@@ -109,7 +109,10 @@ final class Advance {
         if (halt != null && (retryable || finished.verdict() == CellState.CANCELLED)) {
             endHalted(index, halt);
         } else if (retryable && cell.attempts() <= job.planned().retries()) {
-            cells.set(index, cell.in(CellState.WAITING, cut("to be tried again: " + finished.reason())));
+            cells.set(
+                    index,
+                    cell.suspecting(finished.suspectNodes())
+                            .in(CellState.WAITING, cut("to be tried again: " + finished.reason())));
         } else if (!outputs.isEmpty() && !hasRoomFor(outputs)) {
             end(index, CellState.INFRA_ERROR, "the run's outputs exceed the limit of 1 MB", null, Map.of());
         } else {
@@ -206,12 +209,11 @@ final class Advance {
     /** Empty if the operator no longer allows the attempt where it is. */
     private Optional<AttemptSpec> specAgain(AttemptId attempt, Needs needs) {
         int index = attempt.cell();
-        Placement there = new Placement(placement.clusters().stream()
-                .filter(cluster -> cluster.name().equals(cells.get(index).cluster()))
-                .toList());
+        Placement there = placement.only(cells.get(index).cluster());
         try {
             return plan.plan().resolve(plan.cell(index), needs.of(plan.jobOf(index))) instanceof Resolution.Ready ready
-                    ? Optional.of(there.place(plan, attempt, ready))
+                    ? Optional.of(
+                            there.place(plan, attempt, ready, cells.get(index).suspects()))
                     : Optional.empty();
         } catch (IllegalArgumentException e) {
             return Optional.empty();
@@ -262,7 +264,7 @@ final class Advance {
         if (resolution instanceof Resolution.Ready ready) {
             AttemptId attempt = new AttemptId(plan.order().id(), index, cell.attempts() + 1);
             try {
-                AttemptSpec spec = placement.place(plan, attempt, ready);
+                AttemptSpec spec = placement.place(plan, attempt, ready, cell.suspects());
                 cells.set(index, cell.requested(spec.cluster()));
                 events.add(new AttemptRequested(attempt, spec));
                 return true;

@@ -18,26 +18,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides where a cell runs, within the operator's limits.
  *
  * @param clusters those that the run's repository may use, in order of preference
+ * @param secrets the names of the repository's secrets
  */
-record Placement(List<ClusterSettings> clusters) {
+record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
     static Placement of(Settings settings, Repository repository) {
         return new Placement(
                 repository.installation() == null
                         ? List.copyOf(settings.clusters().values())
-                        : settings.clustersOf(repository.name()));
+                        : settings.clustersOf(repository.name()),
+                settings.repository(repository.name())
+                        .map(entry -> entry.secrets().keySet())
+                        .orElse(Set.of()));
     }
 
     /** Throws {@link IllegalArgumentException}, with the cause, if no cluster takes the cell. */
-    AttemptSpec place(RunPlan plan, AttemptId attempt, Resolution.Ready cell) {
+    AttemptSpec place(RunPlan plan, AttemptId attempt, Resolution.Ready cell, List<Cell.Suspect> suspects) {
+        for (String secret : cell.work().secrets()) {
+            if (!secrets.contains(secret)) {
+                throw new IllegalArgumentException("sluice.yml gives this repository no secret " + secret);
+            }
+        }
         List<String> refusals = new ArrayList<>();
         for (ClusterSettings cluster : fitting(plan.order(), cell.runsOn())) {
             try {
-                return on(cluster, plan, attempt, cell);
+                return on(cluster, plan, attempt, cell, suspects);
             } catch (IllegalArgumentException e) {
                 refusals.add(String.valueOf(e.getMessage()));
             }
@@ -64,11 +75,15 @@ record Placement(List<ClusterSettings> clusters) {
         return fitting;
     }
 
-    private static AttemptSpec on(ClusterSettings cluster, RunPlan plan, AttemptId attempt, Resolution.Ready cell) {
+    private static AttemptSpec on(
+            ClusterSettings cluster,
+            RunPlan plan,
+            AttemptId attempt,
+            Resolution.Ready cell,
+            List<Cell.Suspect> suspects) {
         RunOrder order = plan.order();
         if (order.trust() == Trust.FORK && !cluster.takesForkCode()) {
-            throw new IllegalArgumentException(
-                    "cluster " + cluster.name() + " takes no code from forks, since it has no fork-login");
+            throw new IllegalArgumentException(ClusterSettings.whyNoForkCode(cluster.name()));
         }
         PlannedCell planned = plan.cell(attempt.cell());
         Work work = cell.work()
@@ -87,11 +102,20 @@ record Placement(List<ClusterSettings> clusters) {
                 order.trust(),
                 cluster.name(),
                 cluster.confine(cell.slurm(), work.timeLimit()),
-                work);
+                order.trust() == Trust.FORK ? work.withoutSecrets() : work,
+                suspects.stream()
+                        .filter(suspect -> suspect.cluster().equals(cluster.name()))
+                        .map(Cell.Suspect::nodes)
+                        .toList());
         if (Json.write(spec).length > AttemptSpec.MAX_BYTES) {
             throw new IllegalArgumentException("its scripts and variables exceed the limit of 512 kB");
         }
         return spec;
+    }
+
+    Placement only(@Nullable String cluster) {
+        return new Placement(
+                clusters.stream().filter(it -> it.name().equals(cluster)).toList(), secrets);
     }
 
     /** Why the run could never pass, as far as that can be told before any job has run. */
@@ -101,7 +125,7 @@ record Placement(List<ClusterSettings> clusters) {
             try {
                 if (!plan.plan().dependsOnNeeds(cell)
                         && plan.plan().resolve(cell, Map.of()) instanceof Resolution.Ready ready) {
-                    place(plan, new AttemptId(plan.order().id(), index, 1), ready);
+                    place(plan, new AttemptId(plan.order().id(), index, 1), ready, List.of());
                 }
             } catch (IllegalArgumentException e) {
                 return Optional.of("Job " + cell.name() + " cannot run: " + e.getMessage() + ".");

@@ -25,7 +25,7 @@ public class Pipelines {
     public record Found(String key, String path, byte[] text, Parsed<Pipeline> parsed) {
         /** The name that its check has, even if the file is broken. */
         public String name() {
-            return parsed.readable().map(Pipeline::name).orElse(key);
+            return parsed.readable().map(Pipeline::name).orElseGet(() -> PipelineFile.defaultName(key));
         }
 
         public Optional<Pipeline> valid() {

@@ -1,5 +1,6 @@
 package dev.sluice.admission.trust;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.admission.run.RunOrder;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
@@ -25,7 +26,14 @@ public class Audit {
     public enum Channel implements Word {
         GITHUB,
         REST,
-        KAFKA
+        KAFKA;
+
+        /** Declared again, since the OpenAPI generator does not see an inherited method. */
+        @JsonValue
+        @Override
+        public String word() {
+            return Word.super.word();
+        }
     }
 
     public enum Deed implements Word {
@@ -33,7 +41,14 @@ public class Audit {
         CANCEL,
         APPROVE,
         HELP,
-        REFUSED
+        REFUSED;
+
+        /** Declared again, since the OpenAPI generator does not see an inherited method. */
+        @JsonValue
+        @Override
+        public String word() {
+            return Word.super.word();
+        }
     }
 
     /** What a deed concerns, as far as it is known. */

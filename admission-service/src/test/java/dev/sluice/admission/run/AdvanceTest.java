@@ -149,6 +149,7 @@ class AdvanceTest {
         assertThat(run.sent(AttemptRequested.class))
                 .map(request -> request.spec().work().env().get("SLUICE_ATTEMPT"))
                 .containsExactly("1", "2", "3");
+        assertThat(run.sent(AttemptRequested.class).get(2).spec().avoidNodes()).containsExactly("n1", "n2");
         assertThat(run.states()).isEqualTo("infra-error = infra-error");
     }
 
@@ -252,5 +253,25 @@ class AdvanceTest {
                         tuple(4L, 100, RunState.QUEUED),
                         tuple(5L, 100, RunState.QUEUED),
                         tuple(6L, 50, RunState.FAILED));
+    }
+
+    @Test
+    void aJobGetsOnlySecretsThatTheOperatorGaveAndForkCodeNone() {
+        String jobs = "a: {secrets: [TOKEN], STEPS}";
+        assertThat(Simulation.begun(jobs)
+                        .sent(AttemptRequested.class)
+                        .get(0)
+                        .spec()
+                        .work()
+                        .secrets())
+                .containsExactly("TOKEN");
+        Simulation fork = new Simulation(jobs, Trust.FORK);
+        fork.apply(new Stimulus.Begin());
+        assertThat(fork.sent(AttemptRequested.class).get(0).spec().work().secrets())
+                .isEmpty();
+        assertThat(new Simulation(jobs.replace("TOKEN", "OTHER"), Trust.BRANCH)
+                        .obstacle()
+                        .orElseThrow())
+                .contains("no secret OTHER");
     }
 }

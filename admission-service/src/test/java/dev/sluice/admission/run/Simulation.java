@@ -33,6 +33,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** A run in memory, from a pipeline's text. Tests play the scheduler. */
 final class Simulation {
@@ -82,7 +83,7 @@ final class Simulation {
                     """);
             Settings settings = SettingsFile.load(file, Map.of());
             Files.delete(file);
-            return new Placement(List.copyOf(settings.clusters().values()));
+            return new Placement(List.copyOf(settings.clusters().values()), Set.of("TOKEN"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -116,7 +117,15 @@ final class Simulation {
 
     static AttemptFinished finished(AttemptId attempt, CellState verdict, StepKind in, Map<String, String> outputs) {
         return new AttemptFinished(
-                attempt, verdict, "why", verdict == CellState.INFRA_ERROR, in, outputs, null, Instant.EPOCH);
+                attempt,
+                verdict,
+                "why",
+                verdict == CellState.INFRA_ERROR,
+                in,
+                outputs,
+                null,
+                Instant.EPOCH,
+                "n" + attempt.number());
     }
 
     AttemptId newest(int cell) {

@@ -9,6 +9,7 @@ import dev.sluice.events.RequestEvent.RerunRequest;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.ResultEvent.AttemptPending;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.ResultEvent.StepStarted;
@@ -34,6 +35,7 @@ public final class EventCodec {
             Map.entry("dev.sluice.workspace.ready", WorkspaceReady.class),
             Map.entry("dev.sluice.workspace.failed", WorkspaceFailed.class),
             Map.entry("dev.sluice.result.queued", AttemptQueued.class),
+            Map.entry("dev.sluice.result.pending", AttemptPending.class),
             Map.entry("dev.sluice.result.started", AttemptStarted.class),
             Map.entry("dev.sluice.result.step", StepStarted.class),
             Map.entry("dev.sluice.result.finished", AttemptFinished.class),

@@ -22,6 +22,10 @@ public sealed interface ResultEvent extends Event {
     record AttemptQueued(
             AttemptId attempt, String cluster, @Nullable String job, Instant at) implements ResultEvent {}
 
+    /** @param reason Slurm's, such as Priority, or Sluice's own in plain words */
+    record AttemptPending(
+            AttemptId attempt, String reason, @Nullable Instant expectedStart, Instant at) implements ResultEvent {}
+
     /** @param nodes a Slurm node list such as a[1-2], or the host's name */
     record AttemptStarted(AttemptId attempt, String nodes, Instant at) implements ResultEvent {}
 
@@ -32,6 +36,7 @@ public sealed interface ResultEvent extends Event {
      * The verdict. The attempt's steps have ended or will never start.
      *
      * @param reason plain text, for every verdict but passed
+     * @param suspectNodes a node list that a retry should avoid
      * @param retryable whether another attempt could end otherwise
      * @param failedIn the kind of step in which it failed or ran out of time
      * @param outputs what its steps wrote to SLUICE_OUTPUT
@@ -45,7 +50,8 @@ public sealed interface ResultEvent extends Event {
             @Nullable StepKind failedIn,
             Map<String, String> outputs,
             @Nullable String summary,
-            Instant at)
+            Instant at,
+            @Nullable String suspectNodes)
             implements ResultEvent {
         public AttemptFinished {
             if (!verdict.isFinal()) {
@@ -56,7 +62,7 @@ public sealed interface ResultEvent extends Event {
         /** A verdict that no step had a part in. */
         public static AttemptFinished of(
                 AttemptId attempt, CellState verdict, @Nullable String reason, boolean retryable, Instant at) {
-            return new AttemptFinished(attempt, verdict, reason, retryable, null, Map.of(), null, at);
+            return new AttemptFinished(attempt, verdict, reason, retryable, null, Map.of(), null, at, null);
         }
     }
 

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param continueOnError whether its failure is forgiven
  * @param workingDirectory relative to the workspace
  * @param srun checked arguments such as --mpi=pmix; absent for a step that runs once, without srun
+ * @param inContainer whether it runs in the job's container, if the job has one
  */
 public record Step(
         String name,
@@ -24,9 +25,10 @@ public record Step(
         @Nullable String workingDirectory,
         @Nullable Duration timeout,
         @Nullable Duration silenceTimeout,
-        @Nullable List<String> srun) {
+        @Nullable List<String> srun,
+        boolean inContainer) {
 
     public static Step of(String name, StepKind kind, String run) {
-        return new Step(name, kind, run, When.SUCCESS, false, false, Map.of(), null, null, null, null);
+        return new Step(name, kind, run, When.SUCCESS, false, false, Map.of(), null, null, null, null, true);
     }
 }

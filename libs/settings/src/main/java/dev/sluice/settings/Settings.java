@@ -38,6 +38,7 @@ public record Settings(
         apiTokens.forEach(token -> files.add(token.file()));
         clusters.values()
                 .forEach(cluster -> cluster.ssh().ifPresent(ssh -> files.addAll(List.of(ssh.key(), ssh.knownHosts()))));
+        repositories.forEach(repository -> files.addAll(repository.secrets().values()));
         return files;
     }
 }

@@ -3,6 +3,7 @@ package dev.sluice.settings;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.events.Work;
 import dev.sluice.yaml.Fault;
 import dev.sluice.yaml.Fields;
 import dev.sluice.yaml.Parsed;
@@ -107,7 +108,7 @@ public final class SettingsFile {
                 repositories.list(item -> item.as(RepositoryPattern::new)));
     }
 
-    private static List<RepositorySettings> repositories(Value section, List<String> clusters) {
+    private List<RepositorySettings> repositories(Value section, List<String> clusters) {
         List<RepositorySettings> repositories = new ArrayList<>();
         Set<String> seen = new HashSet<>();
         for (Value.Entry entry : section.entries()) {
@@ -122,7 +123,7 @@ public final class SettingsFile {
         return repositories;
     }
 
-    private static RepositorySettings repository(RepositoryPattern pattern, Fields repository, List<String> clusters) {
+    private RepositorySettings repository(RepositoryPattern pattern, Fields repository, List<String> clusters) {
         return new RepositorySettings(
                 pattern,
                 repository
@@ -138,7 +139,19 @@ public final class SettingsFile {
                         .get("pipelines-from")
                         .oneOf(RepositorySettings.PipelinesFrom.class)
                         .orElse(RepositorySettings.PipelinesFrom.TESTED_COMMIT),
-                repository.get("kafka-requests").bool().orElse(false));
+                repository.get("kafka-requests").bool().orElse(false),
+                secrets("repositories." + pattern.text() + ".secrets.", repository.get("secrets")));
+    }
+
+    private Map<String, SecretFile> secrets(String path, Value section) {
+        Map<String, SecretFile> secrets = new LinkedHashMap<>();
+        for (Value.Entry entry : section.entries()) {
+            entry.key().as(Work::checkedVariable);
+            entry.value()
+                    .object(secret -> SecretFile.named(secret, path + entry.name(), "file", folder))
+                    .ifPresent(file -> secrets.put(entry.name(), file));
+        }
+        return secrets;
     }
 
     private static URI url(String text) {

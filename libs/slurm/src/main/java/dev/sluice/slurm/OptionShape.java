@@ -37,10 +37,14 @@ enum OptionShape {
             // Off must be said aloud, since the cluster's default may be on.
             return Optional.of("--" + option + (value.equals("1") || value.equalsIgnoreCase("true") ? "=1" : "=0"));
         }
-        boolean flag = this == FLAG || this == FLAG_OR_WORD;
+        boolean flag = isFlag();
         if (value.isEmpty() || (flag && value.equalsIgnoreCase("false"))) {
             return Optional.empty();
         }
         return Optional.of("--" + option + (flag && value.equalsIgnoreCase("true") ? "" : "=" + value));
+    }
+
+    boolean isFlag() {
+        return this == FLAG || this == FLAG_OR_WORD;
     }
 }

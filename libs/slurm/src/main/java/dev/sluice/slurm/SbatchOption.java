@@ -103,6 +103,10 @@ public enum SbatchOption {
         return shape.checked("slurm." + longName(), value);
     }
 
+    boolean isFlag() {
+        return shape.isFlag();
+    }
+
     Optional<String> argument(String value) {
         return shape.argument(longName(), value);
     }

@@ -26,4 +26,12 @@ class SlurmOptionsTest {
     void aValueCannotBeASecondArgumentOrAFile(String value) {
         assertThatThrownBy(() -> new SlurmOptions(Map.of(EXCLUDE, value))).hasMessageContaining("slurm.exclude");
     }
+
+    @Test
+    void oneWayOfAskingForMemoryReplacesAnother() {
+        assertThat(new SlurmOptions(Map.of(SbatchOption.MEM, "8G"))
+                        .over(new SlurmOptions(Map.of(SbatchOption.MEM_PER_CPU, "1G")))
+                        .arguments())
+                .containsExactly("--mem=8G");
+    }
 }

@@ -79,7 +79,8 @@ class CompactionTest {
                 Trust.BRANCH,
                 "alpha",
                 SlurmOptions.NONE,
-                Work.of(List.of()));
+                Work.of(List.of()),
+                List.of());
         try (Source source = sources.open(spec)) {
             disk.checkOut(attempt, source);
         }

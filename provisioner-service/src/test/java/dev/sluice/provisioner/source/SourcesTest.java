@@ -30,7 +30,8 @@ class SourcesTest {
                 Trust.BRANCH,
                 "local",
                 SlurmOptions.NONE,
-                Work.of(List.of()));
+                Work.of(List.of()),
+                List.of());
 
         assertThatThrownBy(() -> sources.open(spec))
                 .isInstanceOf(Obstacle.class)

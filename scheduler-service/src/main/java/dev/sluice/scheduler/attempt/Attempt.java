@@ -289,7 +289,8 @@ public class Attempt {
                 verdict.failedIn(),
                 record.map(ResultRecord::outputs).orElse(Map.of()),
                 record.flatMap(ResultRecord::summary).orElse(null),
-                now);
+                now,
+                null);
     }
 
     /** Kafka has the chunk. */

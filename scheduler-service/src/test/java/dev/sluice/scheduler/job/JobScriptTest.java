@@ -225,7 +225,7 @@ class JobScriptTest {
                 step("when=always", "true"),
                 step("when=always", "exec sleep 100"),
                 step("when=always", "true"));
-        stage(new Work(PATIENCE, null, Duration.ofSeconds(4), Map.of(), steps, List.of()));
+        stage(new Work(PATIENCE, null, Duration.ofSeconds(4), Map.of(), steps, List.of(), List.of(), null));
         Process job = run();
         await().atMost(PATIENCE).until(() -> Files.exists(home.resolve("up")));
 
@@ -240,7 +240,7 @@ class JobScriptTest {
     void alwaysStepsRunBeforeTheTimeLimit() throws Exception {
         List<Step> steps =
                 List.of(step("continue-on-error", "exec sleep 100"), step("", "true"), step("when=always", "true"));
-        stage(new Work(Duration.ofSeconds(4), null, PATIENCE, Map.of(), steps, List.of()));
+        stage(new Work(Duration.ofSeconds(4), null, PATIENCE, Map.of(), steps, List.of(), List.of(), null));
 
         ended(run());
 
@@ -293,7 +293,14 @@ class JobScriptTest {
     void theLogOfAFailureIsSearchedForRetryTexts() throws Exception {
         Step failing = step("", "echo abc; head -c 300000 /dev/zero; printf 'Init '; echo 'failed [1]'; false");
         stage(new Work(
-                PATIENCE, null, PATIENCE, Map.of(), List.of(failing), List.of("A step", "a.c", "Init failed [1]\n")));
+                PATIENCE,
+                null,
+                PATIENCE,
+                Map.of(),
+                List.of(failing),
+                List.of("A step", "a.c", "Init failed [1]\n"),
+                List.of(),
+                null));
 
         ended(run());
 

@@ -49,16 +49,18 @@ public record Allocation(
         return runsOn.stream().flatMap(name -> name.in(bindings).stream()).toList();
     }
 
-    public SlurmOptions slurm(Bindings bindings) {
+    public SlurmOptions slurm(Bindings bindings, Optional<BatchScript> script) {
         Map<SbatchOption, String> values = new EnumMap<>(SbatchOption.class);
         options.forEach((option, value) -> values.put(option, value.in(bindings).orElse("")));
-        return new SlurmOptions(values);
+        return new SlurmOptions(values)
+                .over(script.map(file -> file.directives().options()).orElse(SlurmOptions.NONE));
     }
 
-    Duration timeLimit(Bindings bindings) {
+    Duration timeLimit(Bindings bindings, Optional<BatchScript> script) {
         return slurmTime
                 .flatMap(time -> time.in(bindings))
                 .or(() -> timeout.in(bindings))
+                .or(() -> script.flatMap(file -> file.directives().time()))
                 .orElse(DEFAULT_TIMEOUT);
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.job;
 
+import dev.sluice.events.Work;
 import dev.sluice.pipeline.expression.Bindings;
 import dev.sluice.pipeline.expression.FaultException;
 import dev.sluice.pipeline.expression.Scope;
@@ -11,17 +12,14 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** An env: map. */
 public record Env(Map<String, Setting<String>> variables) {
-    private static final Pattern NAME = Pattern.compile("(?!SLUICE_)[A-Za-z_]\\w{0,199}");
-
     /** @param taken the variables that inputs and the matrix set, as far as they are known yet */
     public static Env read(Value env, Scope scope, Set<String> taken) {
         Map<String, Setting<String>> variables = new LinkedHashMap<>();
         for (Value.Entry entry : env.entries()) {
-            entry.key().matching(NAME, "a variable's name that does not start with SLUICE_");
+            entry.key().as(Work::checkedVariable);
             if (taken.contains(entry.name())) {
                 entry.key().fault(collision(entry.name()));
             }

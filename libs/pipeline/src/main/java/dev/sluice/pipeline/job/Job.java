@@ -13,5 +13,6 @@ public record Job(
         Setting<Boolean> condition,
         Allocation allocation,
         Retry retry,
+        Setting<String> script,
         WorkTemplate work,
         Usage usage) {}

@@ -3,6 +3,7 @@ package dev.sluice.pipeline.job;
 import dev.sluice.pipeline.expression.Bindings;
 import dev.sluice.pipeline.expression.Budget;
 import dev.sluice.pipeline.expression.FaultException;
+import dev.sluice.pipeline.expression.InnerPath;
 import dev.sluice.pipeline.expression.Scope;
 import dev.sluice.pipeline.expression.Shape;
 import dev.sluice.pipeline.expression.Variables;
@@ -102,6 +103,7 @@ public final class JobsSection {
                 ofCell.condition(job.get("if")),
                 allocation,
                 retry,
+                ofName.setting(job.get("script"), path -> InnerPath.checked(path, "the repository")),
                 new WorkTemplate(job, ofCell, pipelineEnv, taken, allocation, retry),
                 ofCell.usage());
     }

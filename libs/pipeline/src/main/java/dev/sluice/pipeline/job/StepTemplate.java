@@ -31,7 +31,8 @@ record StepTemplate(
         Setting<String> workingDirectory,
         Setting<Duration> timeout,
         Setting<Duration> silenceTimeout,
-        Optional<List<Setting<Optional<String>>>> srun) {
+        Optional<List<Setting<Optional<String>>>> srun,
+        Setting<Boolean> inContainer) {
 
     static StepTemplate read(Fields step, Scope scope, Set<String> taken) {
         boolean action = KeyHabits.refuseInStep(step);
@@ -51,7 +52,8 @@ record StepTemplate(
                 scope.setting(step.get("working-directory"), path -> InnerPath.checked(path, "the workspace")),
                 scope.setting(step.get("timeout"), Times::parse),
                 scope.setting(step.get("silence-timeout"), Times::parse),
-                step.has("srun") ? step.get("srun").object(options -> srun(options, scope)) : Optional.empty());
+                step.has("srun") ? step.get("srun").object(options -> srun(options, scope)) : Optional.empty(),
+                scope.setting(step.get("container"), Scalars::bool));
     }
 
     private static String name(String text) {
@@ -86,6 +88,7 @@ record StepTemplate(
                 srun.map(options -> options.stream()
                                 .flatMap(option -> option.in(bindings).flatMap(Function.identity()).stream())
                                 .toList())
-                        .orElse(null)));
+                        .orElse(null),
+                inContainer.in(bindings).orElse(true)));
     }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What a job does within its allocation, as it is written. Each cell makes its own {@link Work} of it. */
 public final class WorkTemplate {
@@ -26,6 +27,8 @@ public final class WorkTemplate {
     private final Env pipelineEnv;
     private final Env env;
     private final List<StepTemplate> steps;
+    private final List<String> secrets;
+    private final Optional<ContainerTemplate> container;
 
     /** @param taken the variables that inputs and the matrix set, as far as they are known yet */
     WorkTemplate(Fields job, Scope scope, Env pipelineEnv, Set<String> taken, Allocation allocation, Retry retry) {
@@ -35,7 +38,15 @@ public final class WorkTemplate {
         queueTimeout = scope.setting(job.get("queue-timeout"), Times::parse);
         cleanupTimeout = scope.setting(job.get("cleanup-timeout"), Times::parse);
         env = Env.read(job.get("env"), scope, taken);
-        Value section = KeyHabits.refuseInJob(job) ? job.get("steps") : job.required("steps");
+        container = ContainerTemplate.read(job.get("container"), scope);
+        secrets = job.get("secrets").list(name -> name.as(Work::checkedVariable)).stream()
+                .distinct()
+                .toList();
+        boolean scripted = job.get("script").isPresent();
+        if (scripted) {
+            job.refuse("steps", "cannot stand beside script");
+        }
+        Value section = KeyHabits.refuseInJob(job) || scripted ? job.get("steps") : job.required("steps");
         List<Value> items = section.items();
         if (section.isList() && (items.isEmpty() || items.size() > MAX_STEPS)) {
             section.fault("a job has from 1 to " + MAX_STEPS + " steps");
@@ -52,9 +63,10 @@ public final class WorkTemplate {
      *
      * @param given the variables of the inputs and the matrix
      */
-    public Optional<Work> in(Bindings bindings, Map<String, String> given) {
-        List<Step> kept = steps.stream()
-                .flatMap(step -> step.in(bindings, given.keySet()).stream())
+    public Optional<Work> in(Bindings bindings, Map<String, String> given, Optional<BatchScript> script) {
+        List<Step> kept = Stream.concat(
+                        script.map(BatchScript::step).stream(),
+                        steps.stream().flatMap(step -> step.in(bindings, given.keySet()).stream()))
                 .toList();
         if (kept.isEmpty()) {
             return Optional.empty();
@@ -63,11 +75,17 @@ public final class WorkTemplate {
         variables.putAll(pipelineEnv.in(bindings, given.keySet()));
         variables.putAll(env.in(bindings, given.keySet()));
         return Optional.of(new Work(
-                allocation.timeLimit(bindings),
+                allocation.timeLimit(bindings, script),
                 queueTimeout.in(bindings).orElse(null),
                 cleanupTimeout.in(bindings).orElse(DEFAULT_CLEANUP),
                 variables,
                 kept,
-                retry.onOutput()));
+                retry.onOutput(),
+                secrets,
+                container.flatMap(template -> template.in(bindings)).orElse(null)));
+    }
+
+    public boolean hasSteps() {
+        return !steps.isEmpty();
     }
 }

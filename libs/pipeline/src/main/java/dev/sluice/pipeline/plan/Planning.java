@@ -7,6 +7,7 @@ import dev.sluice.pipeline.expression.Budget;
 import dev.sluice.pipeline.expression.Datum;
 import dev.sluice.pipeline.expression.EventFacts;
 import dev.sluice.pipeline.expression.FaultException;
+import dev.sluice.pipeline.job.BatchScript;
 import dev.sluice.pipeline.job.Flow;
 import dev.sluice.pipeline.job.Gate;
 import dev.sluice.pipeline.job.Job;
@@ -14,9 +15,11 @@ import dev.sluice.pipeline.job.JobsSection;
 import dev.sluice.pipeline.matrix.Combination;
 import dev.sluice.pipeline.matrix.Matrix;
 import dev.sluice.yaml.Fault;
+import dev.sluice.yaml.Origin;
 import dev.sluice.yaml.Scalars;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -32,9 +35,12 @@ import java.util.stream.Collectors;
 final class Planning {
     private static final Duration DEFAULT_TIMEOUT = Duration.ofHours(24);
     private static final int NAMES_SHOWN = 10;
+    /** Each costs a call to GitHub. */
+    private static final int MAX_SCRIPTS = 200;
 
     private final Pipeline pipeline;
     private final Function<String, Optional<byte[]>> files;
+    private final Map<String, BatchScript> scripts = new HashMap<>();
     private final Budget budget = Budget.forRun();
     private final Set<Fault> faults = new LinkedHashSet<>();
 
@@ -110,10 +116,23 @@ final class Planning {
         }
         List<PlannedCell> cells = new ArrayList<>();
         for (Combination combination : combinations) {
-            String name = names.next(job, combination, run.forCell(combination.values(), budget));
-            cells.add(new PlannedCell(job.key(), name, cells.size(), combination));
+            Bindings own = run.forCell(combination.values(), budget);
+            String name = names.next(job, combination, own);
+            cells.add(new PlannedCell(job.key(), name, cells.size(), combination, script(job, own)));
         }
         return cells;
+    }
+
+    private Optional<BatchScript> script(Job job, Bindings cell) {
+        Origin origin = job.script().origin();
+        Optional<String> path = job.script().in(cell);
+        if (path.isEmpty() && !job.work().hasSteps()) {
+            throw new FaultException(origin, "the path is empty");
+        }
+        if (path.isPresent() && scripts.size() == MAX_SCRIPTS && !scripts.containsKey(path.get())) {
+            throw new FaultException(origin, "more than the limit of " + MAX_SCRIPTS + " scripts in a run");
+        }
+        return path.map(named -> scripts.computeIfAbsent(named, same -> BatchScript.read(named, origin, files)));
     }
 
     /** The cells that the filter takes, and every cell of the jobs that they need. */

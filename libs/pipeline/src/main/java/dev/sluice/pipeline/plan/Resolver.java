@@ -54,9 +54,9 @@ final class Resolver {
         Map<String, String> given = new LinkedHashMap<>(inputVariables);
         given.putAll(cell.combination().variables());
         return job.work()
-                .in(bindings, given)
+                .in(bindings, given, cell.script())
                 .<Resolution>map(work -> new Resolution.Ready(
-                        job.allocation().clusters(bindings), job.allocation().slurm(bindings), work))
+                        job.allocation().clusters(bindings), job.allocation().slurm(bindings, cell.script()), work))
                 .orElseGet(Resolution.Skipped::new);
     }
 }

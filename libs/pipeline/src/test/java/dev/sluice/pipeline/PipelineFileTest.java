@@ -143,6 +143,7 @@ class PipelineFileTest {
                 "X (schedule) ",
                 "X / job",
                 "X /",
+                "X (manual)\u200d",
                 "X\u00a0/\u00a0job",
                 "X (man\u200bual)"
             })
@@ -158,8 +159,9 @@ class PipelineFileTest {
     }
 
     @Test
-    void otherBracketsAndSlashesMayStandInAName() {
+    void otherBracketsSlashesAndEmojiMayStandInAName() {
         assertThat(new Sample(FILE + "name: CI/CD (GPU)").pipeline().name()).isEqualTo("CI/CD (GPU)");
+        assertThat(new Sample(FILE + "name: 👩\u200d🔬").pipeline().name()).isEqualTo("👩\u200d🔬");
     }
 
     @Test

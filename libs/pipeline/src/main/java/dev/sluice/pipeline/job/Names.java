@@ -6,7 +6,7 @@ import java.util.regex.Pattern;
 public final class Names {
     public static final int MAX_LENGTH = 100;
 
-    private static final Pattern BREAKS = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}]+");
+    private static final Pattern BREAKS = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Cs}\\p{Zl}\\p{Zp}&&[^\\u200C\\u200D]]+");
 
     private Names() {}
 

@@ -3,11 +3,13 @@ package dev.sluice.e2e.github;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.api.Accepted;
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
 import dev.sluice.embedded.Folders;
 import dev.sluice.events.Json;
 import dev.sluice.events.RunId;
+import dev.sluice.kit.github.Check;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.StandInGitHub;
@@ -32,7 +34,10 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestWatcher;
 
-/** One installation for all these tests: the package, the stand-in GitHub and the lab's clusters. It serves acme/*. */
+/**
+ * One installation for all these tests: the package, the stand-in GitHub and the lab's clusters. It serves acme/* on
+ * Slurm. For tests that are not about Slurm it serves quick/* and guarded/* on a host, where jobs start sooner.
+ */
 final class Site implements AutoCloseable {
     static final String ADMIN = "the-admin-token-of-these-tests-0123456789";
     static final String READER = "the-reader-token-of-these-tests-0123456789";
@@ -59,9 +64,14 @@ final class Site implements AutoCloseable {
                   viewer: {token-file: reader.token, role: read, repositories: [%s]}
                 repositories:
                   acme/*: {clusters: [alpha, beta]}
+                  quick/*: {clusters: [host, beta], kafka-requests: true}
+                  guarded/*: {clusters: [host], pipelines-from: default-branch}
                 """.formatted(READABLE);
-        Path settings = Files.writeString(
-                folder.resolve("sluice.yml"), github.settings() + access + "clusters:\n" + alpha.yaml() + beta.yaml());
+        String clusters = "clusters:\n" + alpha.yaml() + beta.yaml() + """
+            allow: {max-nodes: 2}
+          host: {type: host, root: %s, slots: 8, forks-share-account: true}
+        """.formatted(folder.resolve("host"));
+        Path settings = Files.writeString(folder.resolve("sluice.yml"), github.settings() + access + clusters);
         sluice = RunningSluice.start(settings, folder.resolve("data"));
     }
 
@@ -72,6 +82,25 @@ final class Site implements AutoCloseable {
 
     static Map<String, String> pipeline(String jobs) {
         return Map.of(".sluice/ci.yml", "on:\n  pull_request:\n  manual:\njobs:\n" + jobs.indent(2));
+    }
+
+    /** A pipeline with one job, unit, that passes. */
+    static String passing(String head) {
+        return head + "\njobs: {unit: {steps: [{name: Unit, run: 'true'}]}}\n";
+    }
+
+    /** The run behind the first check of that name to reach the conclusion. */
+    RunView awaitCheck(HostedRepository repository, String commit, String check, String conclusion) {
+        return runOf(repository.awaitCheck(commit, check, state -> conclusion.equals(state.conclusion())));
+    }
+
+    RunView runOf(Check check) {
+        return run(new RunId(check.externalId().substring(0, 12)));
+    }
+
+    RunId request(String kind, Map<String, ?> body) {
+        return body(post("/api/v1/requests/" + kind, body, ADMIN), 202, Accepted.class)
+                .id();
     }
 
     /** Opens a pull request, and tells Sluice. */

@@ -2,6 +2,7 @@ package dev.sluice.kit.stack;
 
 import dev.sluice.embedded.Ports;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +11,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.stream.Stream;
 
 /** The built package's {@code sluice up}, ready, on free ports. Closing it stops everything and leaves the data folder. */
@@ -79,6 +81,23 @@ public final class RunningSluice implements AutoCloseable {
 
     public String localToken() throws IOException {
         return Files.readString(data.resolve("secrets/local.token")).strip();
+    }
+
+    /** What a client needs to reach this stack's Kafka. */
+    public Map<String, String> kafka() throws IOException {
+        Properties broker = new Properties();
+        try (InputStream file = Files.newInputStream(data.resolve("kafka/server.properties"))) {
+            broker.load(file);
+        }
+        return Map.of(
+                "bootstrap.servers",
+                broker.getProperty("listeners").replaceFirst("CLIENTS://([^,]+),.*", "$1"),
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                broker.getProperty("listener.name.clients.plain.sasl.jaas.config"));
     }
 
     /** Of a service, kafka or postgres. */

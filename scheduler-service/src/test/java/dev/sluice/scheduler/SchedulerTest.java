@@ -4,48 +4,26 @@ import static dev.sluice.events.StepKind.BUILD;
 import static dev.sluice.events.StepKind.SETUP;
 import static dev.sluice.events.StepKind.TEST;
 import static dev.sluice.scheduler.Steps.step;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
-import dev.sluice.events.Json;
-import dev.sluice.events.LogChunk;
-import dev.sluice.events.ResultEvent;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.ResultEvent.StepStarted;
-import dev.sluice.events.RunId;
 import dev.sluice.events.Step;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
-import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
-import dev.sluice.kit.slurm.LabCluster;
 import dev.sluice.kit.slurm.SlurmLab;
-import dev.sluice.kit.stack.ServersResource;
-import dev.sluice.kit.stack.Topics;
-import dev.sluice.messaging.Installation;
 import dev.sluice.slurm.SbatchOption;
-import dev.sluice.slurm.SlurmOptions;
-import io.quarkus.test.common.QuarkusTestResource;
-import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -55,26 +33,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 
-/** The service between real Kafka, PostgreSQL, sshd and Slurm. The test plays admission and the provisioner. */
 @QuarkusTest
 @EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
-@QuarkusTestResource(ServersResource.class)
-@QuarkusTestResource(LabResource.class)
-class SchedulerTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final String UNTIL_GO =
-            "echo waiting; for _ in {1..1200}; do [[ -e go ]] && break; sleep 0.1; done; ";
-
-    Topics topics;
-
-    @Inject
-    Installation installation;
-
-    @TestHTTPResource("/api/v1/status")
-    URI status;
-
-    private final LabCluster lab = SlurmLab.get().beta();
-
+class SchedulerTest extends SchedulerFixture {
     @Test
     void aJobSpansTwoNodesAndPassesWithItsLogLive() throws IOException {
         var twoNodes = Map.of(
@@ -345,104 +306,5 @@ class SchedulerTest {
         assertThat(ending(taken).verdict()).isEqualTo(CellState.PASSED);
         assertThat(log(taken)).contains(lab.forkUser() + "\n" + lab.forkRoot());
         assertThat(ending(refused).reason()).contains("takes no code from forks");
-    }
-
-    private AttemptId start(String cluster, Trust trust, Map<SbatchOption, String> options, Work work) {
-        AttemptId id = newAttempt();
-        topics.publish(new AttemptRequested(id, Specs.of(cluster, trust, new SlurmOptions(options), work)));
-        topics.publish(ready(id));
-        return id;
-    }
-
-    private static Step test(String script) {
-        return Step.of("Test", TEST, script);
-    }
-
-    private AttemptId newAttempt() {
-        AttemptId id = new AttemptId(RunId.random(), 0, 1);
-        lab.asAdmin("install", "-d", "-o", lab.user(), workspace(id).toString());
-        return id;
-    }
-
-    private AttemptId start(String cluster, Map<SbatchOption, String> options, Step... steps) {
-        AttemptId id = newAttempt();
-        for (int repeat = 0; repeat < 2; repeat++) {
-            topics.publish(request(id, cluster, options, Duration.ofMinutes(10), steps));
-            topics.publish(ready(id));
-        }
-        return id;
-    }
-
-    private static AttemptRequested request(
-            AttemptId id, String cluster, Map<SbatchOption, String> options, Duration limit, Step... steps) {
-        return new AttemptRequested(
-                id, Specs.of(cluster, new SlurmOptions(options), limit, Map.of("TITLE", "$(id) 'é'"), List.of(steps)));
-    }
-
-    private WorkspaceReady ready(AttemptId id) {
-        return new WorkspaceReady(id, workspace(id).toString(), workspace(id) + "/.sluice");
-    }
-
-    private Path workspace(AttemptId id) {
-        return lab.home().resolve("work " + id);
-    }
-
-    private Path folders() {
-        return lab.root().resolve("attempts-" + installation.id());
-    }
-
-    private String name(AttemptId id) {
-        return "sluice-" + installation.id() + "-" + id;
-    }
-
-    private void go(AttemptId id) {
-        lab.asAdmin("touch", workspace(id) + "/go");
-    }
-
-    private <E extends ResultEvent> E event(Class<E> type, AttemptId id) {
-        return topics.await(type, event -> event.attempt().equals(id));
-    }
-
-    private List<ResultEvent> results(AttemptId id) {
-        return topics.all(ResultEvent.class, event -> event.attempt().equals(id));
-    }
-
-    /** Every attempt ends with one verdict, a last chunk of log, and being collected. */
-    private AttemptFinished ending(AttemptId id) {
-        event(AttemptCollected.class, id);
-        topics.await(LogChunk.class, chunk -> chunk.attempt().equals(id) && chunk.last());
-        assertThat(results(id)).filteredOn(AttemptFinished.class::isInstance).hasSize(1);
-        return event(AttemptFinished.class, id);
-    }
-
-    private void awaitLog(AttemptId id, String text) {
-        topics.await(
-                LogChunk.class, chunk -> chunk.attempt().equals(id) && new String(chunk.bytes(), UTF_8).contains(text));
-    }
-
-    private String log(AttemptId id) {
-        ByteArrayOutputStream log = new ByteArrayOutputStream();
-        for (LogChunk chunk :
-                topics.all(LogChunk.class, chunk -> chunk.attempt().equals(id))) {
-            assertThat(chunk.offset()).isEqualTo(log.size());
-            log.writeBytes(chunk.bytes());
-        }
-        return log.toString(UTF_8);
-    }
-
-    private JsonNode clusterStatus(String name) throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(status)
-                .header("Authorization", "Bearer " + LabResource.TOKEN)
-                .build();
-        String body = HttpClient.newHttpClient()
-                .send(request, HttpResponse.BodyHandlers.ofString())
-                .body();
-        return Json.MAPPER
-                .readTree(body)
-                .path("clusters")
-                .valueStream()
-                .filter(cluster -> cluster.path("name").asText().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new AssertionError(body));
     }
 }

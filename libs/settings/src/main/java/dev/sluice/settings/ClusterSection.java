@@ -1,5 +1,7 @@
 package dev.sluice.settings;
 
+import dev.sluice.events.Container;
+import dev.sluice.events.Work;
 import dev.sluice.settings.ClusterSettings.Login;
 import dev.sluice.slurm.SbatchOption;
 import dev.sluice.slurm.SlurmOptions;
@@ -9,6 +11,7 @@ import dev.sluice.yaml.Value;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,6 +25,8 @@ final class ClusterSection {
     private static final Pattern ROOT = Pattern.compile("/(?!/*$)(?!(.*/)?\\.\\.(/|$))[^\\\\%\\p{Cntrl}]{1,500}");
 
     private static final Pattern SLURM_NAME = Pattern.compile("[\\w.+-]{1,200}");
+
+    private static final int MAX_SHELL_TEXT = 32_000;
 
     private final Path folder;
 
@@ -39,6 +44,7 @@ final class ClusterSection {
                 cluster.get("type").oneOf(ClusterSettings.Type.class).orElse(ClusterSettings.Type.SLURM);
         if (type == ClusterSettings.Type.HOST) {
             cluster.refuse("slurm", "has no meaning for type: host");
+            cluster.refuse("max-submitted", "has no meaning for type: host; set slots");
         } else {
             cluster.refuse("slots", "is only for type: host");
         }
@@ -61,7 +67,44 @@ final class ClusterSection {
                 cluster.get("allow")
                         .object(allow -> allowance(allow, type, defaults))
                         .orElse(Allowance.ANY),
-                forkLogin(path + ".fork-login", cluster, main));
+                forkLogin(path + ".fork-login", cluster, main),
+                // In a script, ${NAME} is the cluster's variable, not the service's.
+                cluster.get("setup").verbatim().as(ClusterSection::shellText).orElse(""),
+                env(cluster.get("env")),
+                cluster.get("paused").bool().orElse(false),
+                cluster.get("max-submitted").integer(1, 100_000).orElse(ClusterSettings.DEFAULT_MAX_SUBMITTED),
+                cluster.has("container")
+                        ? cluster.get("container").object(fields -> container(fields, type))
+                        : Optional.empty());
+    }
+
+    private static String shellText(String text) {
+        if (text.length() > MAX_SHELL_TEXT || text.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException("expected at most " + MAX_SHELL_TEXT + " characters, and no NUL");
+        }
+        return text;
+    }
+
+    private static Map<String, String> env(Value section) {
+        Map<String, String> env = new LinkedHashMap<>();
+        for (Value.Entry entry : section.entries()) {
+            entry.key().verbatim().as(Work::checkedVariable);
+            env.put(entry.name(), entry.value().as(ClusterSection::shellText).orElse(""));
+        }
+        return env;
+    }
+
+    private static ContainerSettings container(Fields container, ClusterSettings.Type type) {
+        Value named = container.required("runtime");
+        ContainerSettings.Runtime runtime =
+                named.oneOf(ContainerSettings.Runtime.class).orElse(ContainerSettings.Runtime.APPTAINER);
+        if (runtime == ContainerSettings.Runtime.PYXIS && type == ClusterSettings.Type.HOST) {
+            named.fault("pyxis is a part of Slurm, which type: host lacks");
+        }
+        return new ContainerSettings(
+                runtime,
+                container.get("mounts").list(mount -> mount.as(Container::checkedMount)),
+                container.get("options").list(option -> option.as(Container::checkedOption)));
     }
 
     private static String root(Fields login) {
@@ -122,7 +165,17 @@ final class ClusterSection {
                 ssh.get("port").integer(1, 65_535).orElse(22),
                 ssh.required("user").text().orElse(""),
                 SecretFile.named(ssh, path, "key-file", folder),
-                SecretFile.named(ssh, path, "known-hosts-file", folder));
+                SecretFile.named(ssh, path, "known-hosts-file", folder),
+                ssh.has("passphrase-file")
+                        ? Optional.of(SecretFile.named(ssh, path, "passphrase-file", folder))
+                        : Optional.empty(),
+                ssh.has("jump") ? ssh.get("jump").object(jump -> jump(path + ".jump", jump)) : Optional.empty(),
+                ssh.get("forced-command").bool().orElse(false));
+    }
+
+    private SshSettings jump(String path, Fields jump) {
+        jump.refuse("forced-command", "has no meaning for a jump host, where no command is run");
+        return ssh(path, jump);
     }
 
     private static SlurmOptions slurm(Fields slurm) {

@@ -3,6 +3,7 @@ package dev.sluice.settings;
 import dev.sluice.slurm.SlurmOptions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -10,6 +11,8 @@ import java.util.Optional;
  * @param root an absolute path on the cluster
  * @param slots how many attempts a host runs at once, under all its logins
  * @param forkLogin where code from forks runs; absent if the cluster refuses it
+ * @param setup bash, run after env is set and before Slurm's commands and jobs; empty if there is none
+ * @param maxSubmitted how many jobs Slurm may hold at once, under all logins
  */
 public record ClusterSettings(
         String name,
@@ -20,7 +23,14 @@ public record ClusterSettings(
         SlurmOptions slurm,
         int slots,
         Allowance allow,
-        Optional<Login> forkLogin) {
+        Optional<Login> forkLogin,
+        String setup,
+        Map<String, String> env,
+        boolean paused,
+        int maxSubmitted,
+        Optional<ContainerSettings> container) {
+
+    public static final int DEFAULT_MAX_SUBMITTED = 200;
 
     public enum Type {
         SLURM,
@@ -38,7 +48,21 @@ public record ClusterSettings(
             String root,
             SlurmOptions slurm,
             int slots) {
-        this(name, type, labels, ssh, root, slurm, slots, Allowance.ANY, Optional.empty());
+        this(
+                name,
+                type,
+                labels,
+                ssh,
+                root,
+                slurm,
+                slots,
+                Allowance.ANY,
+                Optional.empty(),
+                "",
+                Map.of(),
+                false,
+                DEFAULT_MAX_SUBMITTED,
+                Optional.empty());
     }
 
     public boolean takesForkCode() {
@@ -59,7 +83,12 @@ public record ClusterSettings(
                                 slurm,
                                 slots,
                                 allow,
-                                Optional.empty())))
+                                Optional.empty(),
+                                setup,
+                                env,
+                                paused,
+                                maxSubmitted,
+                                container)))
                 .orElse(List.of(this));
     }
 

@@ -36,8 +36,9 @@ public record Settings(
         List<SecretFile> files = new ArrayList<>();
         github.ifPresent(app -> files.addAll(List.of(app.privateKey(), app.webhookSecret())));
         apiTokens.forEach(token -> files.add(token.file()));
-        clusters.values()
-                .forEach(cluster -> cluster.ssh().ifPresent(ssh -> files.addAll(List.of(ssh.key(), ssh.knownHosts()))));
+        clusters.values().stream()
+                .flatMap(cluster -> cluster.logins().stream())
+                .forEach(login -> login.ssh().ifPresent(ssh -> files.addAll(ssh.files())));
         repositories.forEach(repository -> files.addAll(repository.secrets().values()));
         return files;
     }

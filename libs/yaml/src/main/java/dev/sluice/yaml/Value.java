@@ -69,6 +69,11 @@ public final class Value {
         return faults.count();
     }
 
+    /** This value as it is written, with nothing in it expanded. */
+    public Value verbatim() {
+        return new Value(node, path, faults, UnaryOperator.identity());
+    }
+
     public Optional<String> text() {
         return as(text -> text);
     }

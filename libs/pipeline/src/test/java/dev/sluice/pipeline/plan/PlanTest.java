@@ -49,7 +49,9 @@ class PlanTest {
                                 Duration.ofMinutes(2),
                                 Map.of(),
                                 List.of(Step.of("make", StepKind.TEST, "make")),
-                                List.of())));
+                                List.of(),
+                                List.of(),
+                                null)));
     }
 
     @Test
@@ -115,7 +117,8 @@ class PlanTest {
                                         "out/unit",
                                         Duration.ofMinutes(10),
                                         Duration.ofMinutes(1),
-                                        List.of("--kill-on-bad-exit=0", "--label", "--mpi=pmix")),
+                                        List.of("--kill-on-bad-exit=0", "--label", "--mpi=pmix"),
+                                        true),
                                 new Step(
                                         "./each",
                                         StepKind.TEST,
@@ -127,8 +130,11 @@ class PlanTest {
                                         null,
                                         null,
                                         null,
-                                        List.of())),
-                        List.of("PMIx.* failed")));
+                                        List.of(),
+                                        true)),
+                        List.of("PMIx.* failed"),
+                        List.of(),
+                        null));
     }
 
     @Test

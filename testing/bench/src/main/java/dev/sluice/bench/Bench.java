@@ -14,8 +14,8 @@ public final class Bench {
         void measure(Rig rig) throws IOException, InterruptedException;
     }
 
-    private static final Map<String, Benchmark> ALL =
-            new TreeMap<>(Map.of("own-time", OwnTime::measure, "language", Language::measure));
+    private static final Map<String, Benchmark> ALL = new TreeMap<>(
+            Map.of("own-time", OwnTime::measure, "language", Language::measure, "scheduler", Scheduler::measure));
 
     private Bench() {}
 

@@ -18,7 +18,7 @@ final class OwnTime {
 
     static void measure(Rig rig) throws IOException, InterruptedException {
         LabCluster cluster = SlurmLab.get().alpha();
-        Workload workload = new Workload(rig.github, cluster);
+        Workload workload = new Workload(rig.github, new Stamps(cluster));
         try (RunningSluice sluice = rig.start(cluster.name(), cluster.yaml())) {
             Figures.print("ready, on an empty data folder", sluice.timeToReady());
             Figures.print(

@@ -13,6 +13,7 @@ import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.stack.Checkout;
 import dev.sluice.kit.stack.RunningSluice;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -52,6 +53,18 @@ final class Rig implements AutoCloseable {
             throw new IllegalStateException("the request was refused: " + new String(answer.body(), UTF_8));
         }
         return Json.read(answer.body(), Accepted.class).id();
+    }
+
+    static InputStream get(RunningSluice sluice, String path) throws IOException, InterruptedException {
+        HttpResponse<InputStream> answer = HTTP.send(
+                HttpRequest.newBuilder(sluice.url().resolve(path))
+                        .header("Authorization", "Bearer " + sluice.localToken())
+                        .build(),
+                HttpResponse.BodyHandlers.ofInputStream());
+        if (answer.statusCode() != 200) {
+            throw new IllegalStateException(path + " answered " + answer.statusCode());
+        }
+        return answer.body();
     }
 
     static RunId run(RunningSluice sluice, HostedRepository repository, String pipeline)

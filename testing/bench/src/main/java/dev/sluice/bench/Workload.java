@@ -1,21 +1,13 @@
 package dev.sluice.bench;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.sluice.kit.github.Check;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.github.Webhook;
-import dev.sluice.kit.slurm.LabCluster;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -28,16 +20,11 @@ final class Workload {
 
     private final HostedRepository repository;
     private final HostedPullRequest pr;
-    private final Path stamps;
+    private final Stamps stamps;
     private int pushes;
 
-    /** Call it before Sluice logs in, so that its login has the stamping sbatch. */
-    Workload(StandInGitHub github, LabCluster cluster) throws IOException {
-        stamps = cluster.home().resolve("stamps");
-        cluster.asUser("mkdir " + stamps);
-        try (InputStream stamping = requireNonNull(Workload.class.getResourceAsStream("stamp-sbatch.sh"))) {
-            Files.copy(stamping, cluster.home().resolve(".bashrc"), StandardCopyOption.REPLACE_EXISTING);
-        }
+    Workload(StandInGitHub github, Stamps stamps) {
+        this.stamps = stamps;
         Map<String, String> files = new HashMap<>();
         for (int index = 0; index < FILES; index++) {
             files.put(path(index), content(index, 0));
@@ -52,7 +39,7 @@ final class Workload {
                           echo "$EPOCHREALTIME" > %1$s/first
                           sleep 1
                           echo "$EPOCHREALTIME" > %1$s/last
-                """.formatted(stamps));
+                """.formatted(stamps.folder));
         repository = github.createRepository(REPOSITORY, files);
         pr = repository.openPullRequest("change", Map.of("change", "first"));
     }
@@ -71,15 +58,7 @@ final class Workload {
         if (!"success".equals(check.conclusion())) {
             throw new IllegalStateException("the run did not pass: " + check.summary());
         }
-        return new Timing(sent, take("sbatch"), take("first"), take("last"), check.writtenAt());
-    }
-
-    /** Deletes the stamp, so that the next run cannot be credited with it. */
-    private Instant take(String name) throws IOException {
-        Path file = stamps.resolve(name);
-        long micros = Long.parseLong(Files.readString(file).replaceAll("\\D", ""));
-        Files.delete(file);
-        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+        return new Timing(sent, stamps.take("sbatch"), stamps.take("first"), stamps.take("last"), check.writtenAt());
     }
 
     private static String path(int index) {

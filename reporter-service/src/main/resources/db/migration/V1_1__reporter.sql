@@ -43,6 +43,9 @@ create table attempt (
     nodes text,
     verdict text,
     reason text,
+    pending_reason text,
+    expected_start timestamptz,
+    pending_at timestamptz,
     queued_at timestamptz,
     started_at timestamptz,
     finished_at timestamptz

@@ -82,6 +82,7 @@ class CommentsTest extends AdmissionFixture {
         deliver(pull.webhook("synchronize"));
         deliver(repository.rerun(old, MAINTAINER));
         assertThat(states(repository)).containsExactly("GPU failed", "GPU queued", "GPU queued");
+        assertThat(runs(repository)).map(run -> run.run().outdated()).containsExactly(false, false, true);
     }
 
     @Test

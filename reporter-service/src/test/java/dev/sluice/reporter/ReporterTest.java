@@ -245,6 +245,34 @@ class ReporterTest {
     }
 
     @Test
+    void aReRunOfAnOlderCommitLeavesTheCommentToTheHead() {
+        RunInfo old = run();
+        pr.push(Map.of("a", "2"));
+        RunInfo head = run();
+        settle(change(head, 1, RunState.RUNNING, CellState.RUNNING));
+        RunInfo again = new RunInfo(
+                RunId.random(),
+                old.repository(),
+                old.pipeline(),
+                old.check(),
+                old.trigger(),
+                old.sha(),
+                old.branch(),
+                old.pr(),
+                old.actor(),
+                head.createdAt().plusSeconds(1),
+                old.jobs(),
+                true);
+        settle(change(again, 1, RunState.PASSED, CellState.PASSED));
+        settle(change(head, 2, RunState.FAILED, CellState.FAILED));
+        assertThat(pr.comments())
+                .singleElement()
+                .extracting(PostedComment::body)
+                .asString()
+                .contains(pr.head(), "Failed");
+    }
+
+    @Test
     void anOlderRunsLateCheckDoesNotHideANewerOnesOnTheSameCommit() {
         RunInfo older = run();
         settle(change(run(), 1, RunState.FAILED, CellState.FAILED));
@@ -455,7 +483,8 @@ class ReporterTest {
                 pr.number(),
                 "maintainer",
                 NOON.plusSeconds(SERIAL.incrementAndGet()),
-                jobs);
+                jobs,
+                false);
     }
 
     private static RunChanged change(RunInfo run, long version, RunState state, CellState cell) {
@@ -484,7 +513,8 @@ class ReporterTest {
                 run.pr(),
                 run.actor(),
                 run.createdAt(),
-                run.jobs());
+                run.jobs(),
+                false);
     }
 
     private static RunChanged held(RunInfo run) {

@@ -3,7 +3,6 @@ package dev.sluice.scheduler;
 import static dev.sluice.events.StepKind.TEST;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.events.AttemptEvent.AttemptRequested;
@@ -38,7 +37,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.Test;
 
 /**
  * The service between real Kafka, PostgreSQL, sshd and Slurm. The test plays admission and the provisioner. Each
@@ -48,8 +46,7 @@ import org.junit.jupiter.api.Test;
 @QuarkusTestResource(LabResource.class)
 abstract class SchedulerFixture {
     static final Duration PATIENCE = Duration.ofMinutes(2);
-    static final String UNTIL_GO =
-            "echo waiting; for _ in {1..1200}; do [[ -e go ]] && break; sleep 0.1; done; ";
+    static final String UNTIL_GO = "echo waiting; for _ in {1..1200}; do [[ -e go ]] && break; sleep 0.1; done; ";
 
     Topics topics;
 

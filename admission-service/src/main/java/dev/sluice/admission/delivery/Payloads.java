@@ -11,19 +11,36 @@ import dev.sluice.events.Sha;
 import dev.sluice.github.Button;
 import dev.sluice.github.ExternalId;
 import dev.sluice.github.GitHubJson;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a webhook asks for. Each event's record has only the fields that Sluice uses. */
-final class Payloads {
-    private static final Set<String> EVENTS =
-            Set.of("pull_request", "issue_comment", "push", "merge_group", "check_run", "check_suite");
+public final class Payloads {
+    /** The actions that can ask for something, by event. A push has none. */
+    private static final Map<String, Set<String>> ACTIONS = Map.of(
+            "pull_request",
+                    Set.of(
+                            "opened",
+                            "synchronize",
+                            "reopened",
+                            "closed",
+                            "ready_for_review",
+                            "edited",
+                            "labeled",
+                            "unlabeled"),
+            "issue_comment", Set.of("created"),
+            "push", Set.of(""),
+            "merge_group", Set.of("checks_requested", "destroyed"),
+            "check_run", Set.of("rerequested", "requested_action"),
+            "check_suite", Set.of("rerequested"));
+
     private static final Sha NO_COMMIT = new Sha("0".repeat(40));
     private static final int MAX_COMMAND = 10_000;
 
-    record Common(@Nullable App installation, Repo repository, User sender) {}
+    record Common(@Nullable String action, @Nullable App installation, Repo repository, User sender) {}
 
     record App(long id) {}
 
@@ -35,15 +52,22 @@ final class Payloads {
 
     private Payloads() {}
 
+    /** Most webhooks only echo Sluice's own writes. */
+    public static boolean mayAsk(String event, @Nullable String action) {
+        return ACTIONS.getOrDefault(event, Set.of()).contains(requireNonNullElse(action, ""));
+    }
+
     /** Empty for a webhook that asks for nothing. Throws {@link IllegalArgumentException} for a malformed one. */
     static Optional<Ticket> read(String event, byte[] json, Predicate<String> served) {
-        if (!EVENTS.contains(event)) {
+        if (!ACTIONS.containsKey(event)) {
             GitHubJson.read(json, Anything.class);
             return Optional.empty();
         }
         Common common = GitHubJson.read(json, Common.class);
         App installation = common.installation();
-        if (installation == null || !served.test(common.repository().fullName())) {
+        if (installation == null
+                || !mayAsk(event, common.action())
+                || !served.test(common.repository().fullName())) {
             return Optional.empty();
         }
         Origin origin = new Origin(
@@ -77,11 +101,10 @@ final class Payloads {
 
         Optional<Request> request(Origin origin) {
             Request.Change change = switch (action) {
-                case "opened", "synchronize", "reopened", "closed", "ready_for_review" -> Request.Change.STATE;
                 case "edited" -> changes != null && changes.base() != null ? Request.Change.STATE : null;
                 case "labeled" -> Request.Change.LABEL_ADDED;
                 case "unlabeled" -> Request.Change.LABEL_REMOVED;
-                default -> null;
+                default -> Request.Change.STATE;
             };
             return Optional.ofNullable(change)
                     .map(it -> new Request.PullRequestChanged(
@@ -90,7 +113,7 @@ final class Payloads {
     }
 
     /** Only a new comment counts, whose sender is its author: anyone with write access can edit another's. */
-    record CommentPayload(String action, Issue issue, Text comment) {
+    record CommentPayload(Issue issue, Text comment) {
         record Issue(int number, @Nullable Anything pullRequest) {}
 
         record Text(@Nullable String body) {}
@@ -101,7 +124,7 @@ final class Payloads {
                     .lines()
                     .findFirst()
                     .map(String::strip)
-                    .filter(line -> action.equals("created") && issue.pullRequest() != null)
+                    .filter(line -> issue.pullRequest() != null)
                     .filter(line -> line.startsWith("/") && line.length() <= MAX_COMMAND)
                     .map(line -> new Request.Commented(origin, issue.number(), line));
         }
@@ -129,11 +152,12 @@ final class Payloads {
         record Queued(Sha headSha, String headRef, String baseRef) {}
 
         Optional<Request> request(Origin origin) {
-            boolean destroyed = action.equals("destroyed");
-            return destroyed || action.equals("checks_requested")
-                    ? Optional.of(new Request.MergeGroupChanged(
-                            origin, mergeGroup.headRef(), mergeGroup.baseRef(), mergeGroup.headSha(), destroyed))
-                    : Optional.empty();
+            return Optional.of(new Request.MergeGroupChanged(
+                    origin,
+                    mergeGroup.headRef(),
+                    mergeGroup.baseRef(),
+                    mergeGroup.headSha(),
+                    action.equals("destroyed")));
         }
     }
 
@@ -156,7 +180,6 @@ final class Payloads {
 
         private Optional<Request> click(RunId run) {
             return Optional.ofNullable(requestedAction)
-                    .filter(click -> action.equals("requested_action"))
                     .flatMap(click -> Button.of(click.identifier()))
                     .map(button -> switch (button) {
                         case APPROVE -> new Request.Approve(run);
@@ -166,13 +189,11 @@ final class Payloads {
         }
     }
 
-    record CheckSuitePayload(String action, Suite checkSuite) {
+    record CheckSuitePayload(Suite checkSuite) {
         record Suite(Sha headSha) {}
 
         Optional<Request> request(Origin origin) {
-            return action.equals("rerequested")
-                    ? Optional.of(new Request.RerunCommit(origin, checkSuite.headSha()))
-                    : Optional.empty();
+            return Optional.of(new Request.RerunCommit(origin, checkSuite.headSha()));
         }
     }
 }

@@ -7,7 +7,6 @@ import dev.sluice.admission.trust.Principal;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Trigger;
 import dev.sluice.events.Trust;
-import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.expression.EventFacts;
 import dev.sluice.pipeline.trigger.OnSchedule;
 import jakarta.inject.Singleton;
@@ -25,13 +24,6 @@ public class ScheduleIntake {
     ScheduleIntake(Sources sources, Starter starter) {
         this.sources = sources;
         this.starter = starter;
-    }
-
-    /** The default branch's pipelines that are valid. */
-    public List<Pipeline> pipelines(Repository repository) {
-        return starter.pipelines(occasion(repository)).stream()
-                .flatMap(found -> found.valid().stream())
-                .toList();
     }
 
     /** Call it inside a transaction. Does nothing if the file no longer has this schedule. */

@@ -168,7 +168,7 @@ class Starter {
         if (obstacle.isPresent()) {
             throw new Unfit(RunState.FAILED, obstacle.get(), List.of());
         }
-        runs.start(plan, hold(occasion, policy), occasion.newest(), earlier);
+        runs.start(plan, hold(occasion, policy), earlier);
         audit.record(occasion.who(), Audit.Deed.RUN, Audit.Subject.of(order), order.check());
         return order.id();
     }
@@ -219,7 +219,8 @@ class Starter {
                 occasion.event(),
                 choices,
                 files,
-                clock.instant());
+                clock.instant(),
+                !occasion.newest());
     }
 
     /** Why a pipeline cannot run on this occasion. Thrown before anything is stored. */

@@ -1,6 +1,7 @@
 package dev.sluice.admission.recovery;
 
 import dev.sluice.admission.delivery.Deliveries;
+import dev.sluice.admission.delivery.Payloads;
 import dev.sluice.github.GitHubApp;
 import dev.sluice.github.GitHubFailure;
 import dev.sluice.github.HookDelivery;
@@ -68,7 +69,9 @@ public class Recovery {
             List<HookDelivery> recent = page.deliveries().stream()
                     .filter(delivery -> !delivery.deliveredAt().isBefore(oldest))
                     .toList();
-            recent.stream().filter(Relevance::mayAskForSomething).forEach(wanted::add);
+            recent.stream()
+                    .filter(delivery -> Payloads.mayAsk(delivery.event(), delivery.action()))
+                    .forEach(wanted::add);
             cursor = page.next()
                     .filter(next -> recent.size() == page.deliveries().size());
         } while (cursor.isPresent() && ++pages < MAX_PAGES);

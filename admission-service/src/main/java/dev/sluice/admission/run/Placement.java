@@ -10,6 +10,7 @@ import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
 import dev.sluice.pipeline.plan.PlannedCell;
 import dev.sluice.pipeline.plan.Resolution;
+import dev.sluice.settings.ClusterChoice;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import dev.sluice.yaml.Scalars;
@@ -59,14 +60,7 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
     private List<ClusterSettings> fitting(RunOrder order, List<String> runsOn) {
         String forced = order.choices().cluster();
         List<String> wanted = forced == null ? runsOn : List.of(forced);
-        List<ClusterSettings> fitting = wanted.isEmpty()
-                ? clusters
-                : wanted.stream()
-                        .flatMap(name -> clusters.stream()
-                                .filter(cluster -> cluster.name().equals(name)
-                                        || cluster.labels().contains(name)))
-                        .distinct()
-                        .toList();
+        List<ClusterSettings> fitting = ClusterChoice.fitting(clusters, wanted);
         if (fitting.isEmpty()) {
             throw new IllegalArgumentException("this repository may use no cluster with the name or label "
                     + wanted.stream().map(Scalars::quote).collect(joining(" or ")) + "; it may use "

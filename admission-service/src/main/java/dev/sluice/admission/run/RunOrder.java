@@ -16,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * All that a run is made from. Planning is pure, so this is stored and the plan is not.
  *
  * @param controlSha the commit that the pipeline was read from
- * @param files the pipeline, and the files that its matrices read
+ * @param files the pipeline, and the files that it names for its matrices and scripts
+ * @param outdated whether a newer commit has been pushed; such a run supersedes nothing
  */
 public record RunOrder(
         RunId id,
@@ -30,7 +31,8 @@ public record RunOrder(
         EventFacts event,
         Choices choices,
         Map<String, byte[]> files,
-        Instant createdAt) {
+        Instant createdAt,
+        boolean outdated) {
 
     /** @param cluster where every job goes, whatever its runs-on */
     public record Choices(
@@ -54,6 +56,7 @@ public record RunOrder(
                 event.pr(),
                 event.actor(),
                 createdAt,
-                jobs);
+                jobs,
+                outdated);
     }
 }

@@ -33,15 +33,14 @@ public class Runs {
     }
 
     /**
-     * @param newest whether its commit is the present head; a late or repeated run supersedes nothing
      * @param earlier a run of the same plan whose passed cells are not to run again
      */
-    public void start(RunPlan plan, Optional<Hold> hold, boolean newest, Optional<RunId> earlier) {
+    public void start(RunPlan plan, Optional<Hold> hold, Optional<RunId> earlier) {
         RunOrder order = plan.order();
         List<Cell> cells = earlier.map(run -> passedIn(run, plan))
                 .orElse(Collections.nCopies(plan.plan().cells().size(), Cell.WAITING));
         Integer pr = order.event().pr();
-        if (newest && pr != null) {
+        if (!order.outdated() && pr != null) {
             supersede(
                     RunRow.ids(
                             "repository = ?1 and pr = ?2 and pipeline = ?3 and stage <> SETTLED"
@@ -57,7 +56,7 @@ public class Runs {
         if (hold.isPresent()) {
             store.apply(row, new Stimulus.Wait());
         } else {
-            enter(row, newest);
+            enter(row, !order.outdated());
         }
     }
 

@@ -64,7 +64,8 @@ final class Simulation {
                 new EventFacts(Trigger.MANUAL, null, null, sha, "ops", false, List.of()),
                 RunOrder.Choices.of(Map.of()),
                 Map.of("p.yml", text),
-                now));
+                now,
+                false));
         progress = Progress.before(Collections.nCopies(plan.plan().cells().size(), Cell.WAITING), null);
     }
 

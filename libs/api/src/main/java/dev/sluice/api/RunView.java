@@ -56,5 +56,9 @@ public record RunView(
             @Nullable String nodes,
             @Nullable Instant queuedAt,
             @Nullable Instant startedAt,
-            @Nullable Instant finishedAt) {}
+            @Nullable Instant finishedAt,
+            @Nullable Pending pending) {}
+
+    /** Why a queued attempt has not started, in Slurm's word or Sluice's. */
+    public record Pending(String reason, @Nullable Instant expectedStart) {}
 }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pipeline the file's name in .sluice/, without its ending
  * @param check the name of the pipeline's check on GitHub; a job's is this, " / " and the job's key
+ * @param outdated whether a newer commit had been pushed when the run was admitted
  */
 public record RunInfo(
         RunId id,
@@ -21,6 +22,7 @@ public record RunInfo(
         @Nullable Integer pr,
         String actor,
         Instant createdAt,
-        List<Job> jobs) {
+        List<Job> jobs,
+        boolean outdated) {
     public record Job(String key, int cells) {}
 }

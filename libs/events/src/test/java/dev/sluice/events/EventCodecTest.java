@@ -31,7 +31,7 @@ class EventCodecTest {
     @Test
     void fieldsThatANewerWriterAddedAreIgnored() {
         String json = """
-                {"attempt": "0123456789ab-2-1", "verdict": "build-failed", "retryable": false,
+                {"attempt": "0123456789ab-2-1", "verdict": "build-failed", "retryable": false, "outputs": {},
                  "at": "1970-01-01T00:00:00Z", "later": [1]}""";
         assertThat(EventCodec.decode(FINISHED, json.getBytes(UTF_8)))
                 .isInstanceOfSatisfying(ResultEvent.AttemptFinished.class, finished -> {
@@ -42,10 +42,10 @@ class EventCodecTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            {"attempt": "0123456789ab-2-1", "retryable": false, "at": 0}                       | verdict is missing
-            {"attempt": "../x", "verdict": "passed", "retryable": false, "at": 0}              | RUN-CELL-NUMBER
-            {"attempt": "0123456789ab-2-1", "verdict": "running", "retryable": false, "at": 0} | not a verdict
-            {"attempt": "0123456789ab-2-1", "verdict": 3, "retryable": false, "at": 0}         | verdict
+            {"attempt": "0123456789ab-2-1", "retryable": false, "outputs": {}, "at": 0}                       | verdict is missing
+            {"attempt": "../x", "verdict": "passed", "retryable": false, "outputs": {}, "at": 0}              | RUN-CELL-NUMBER
+            {"attempt": "0123456789ab-2-1", "verdict": "running", "retryable": false, "outputs": {}, "at": 0} | not a verdict
+            {"attempt": "0123456789ab-2-1", "verdict": 3, "retryable": false, "outputs": {}, "at": 0}         | verdict
             null                                                                               | not null
             {"attempt"                                                                         | not JSON
             """)

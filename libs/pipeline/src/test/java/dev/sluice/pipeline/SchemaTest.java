@@ -58,6 +58,7 @@ class SchemaTest {
                 matrix: {net: [ib]}
                 slurm: {}
                 retry: {}
+                container: {image: ubuntu}
                 steps: [{run: make, srun: {}}]
             """;
 
@@ -107,6 +108,9 @@ class SchemaTest {
             true  | /jobs/test/retry              | {infrastructure: 0, on-output: PMIx}
             true  | /jobs/test/steps/0/srun       | null
             true  | /jobs/test/steps/0/keep-going | "${{ event.fork }}"
+            true  | /jobs/test                    | {script: ci/run.sbatch, container: "ubuntu:24.04", secrets: [A]}
+            false | /jobs/test/script             | ci/run.sbatch
+            false | /jobs/test/container          | {mounts: [/data]}
             false | /on                           | null
             false | /on                           | {}
             false | /on                           | [comment]

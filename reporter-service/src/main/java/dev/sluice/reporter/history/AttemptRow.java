@@ -31,6 +31,10 @@ class AttemptRow {
     private @Nullable CellState verdict;
 
     private @Nullable String reason;
+    private @Nullable String pendingReason;
+    private @Nullable Instant expectedStart;
+    private @Nullable Instant pendingAt;
+
     private @Nullable Instant queuedAt;
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
@@ -50,6 +54,14 @@ class AttemptRow {
         cluster = event.cluster();
         slurmJob = event.job();
         queuedAt = event.at();
+    }
+
+    void pending(ResultEvent.AttemptPending event) {
+        if (pendingAt == null || !event.at().isBefore(pendingAt)) {
+            pendingReason = event.reason();
+            expectedStart = event.expectedStart();
+            pendingAt = event.at();
+        }
     }
 
     void started(ResultEvent.AttemptStarted event) {
@@ -77,6 +89,9 @@ class AttemptRow {
                 nodes,
                 queuedAt,
                 startedAt,
-                finishedAt);
+                finishedAt,
+                state == CellState.QUEUED && pendingReason != null
+                        ? new RunView.Pending(pendingReason, expectedStart)
+                        : null);
     }
 }

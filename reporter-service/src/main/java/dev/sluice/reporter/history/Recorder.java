@@ -52,6 +52,10 @@ public final class Recorder {
             attempts.findOrAdd(attempt).queued(queued);
             return runIfCellIs(attempt, state -> true);
         }
+        if (result instanceof ResultEvent.AttemptPending pending) {
+            attempts.findOrAdd(attempt).pending(pending);
+            return Optional.empty();
+        }
         if (result instanceof ResultEvent.AttemptStarted started) {
             attempts.findOrAdd(attempt).started(started);
             return runIfCellIs(attempt, state -> state == CellState.RUNNING || state.isFinal());

@@ -29,7 +29,10 @@ final class CommentSender {
         String thread = run.repository().name() + "#" + comment.pullRequest() + " " + comment.marker();
         // Asked under the lock, so an older run's write is either over before the newer one's begins, or never made.
         locks.hold("comment " + thread);
-        if (history.laterRunsOfPipelineOnPullRequest(run).map(Report::marker).anyMatch(comment.marker()::equals)) {
+        if (history.laterRunsOfPipelineOnPullRequest(run)
+                .filter(later -> !later.outdated())
+                .map(Report::marker)
+                .anyMatch(comment.marker()::equals)) {
             return;
         }
         Comments comments = github.comments(run.repository());

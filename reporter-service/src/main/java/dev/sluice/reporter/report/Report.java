@@ -40,7 +40,9 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
                                 Stream.of(pipelineCheck(run, jobs)),
                                 run.approvalRole() == null ? jobs.stream().map(JobReport::check) : Stream.empty())
                         .toList(),
-                Optional.ofNullable(run.info().pr()).map(pr -> comment(run, jobs, pr)));
+                Optional.ofNullable(run.info().pr())
+                        .filter(pr -> !run.info().outdated())
+                        .map(pr -> comment(run, jobs, pr)));
     }
 
     /** A manual run may be partial or have other inputs, so it never takes the place of the required run's comment. */

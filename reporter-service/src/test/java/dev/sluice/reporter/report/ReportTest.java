@@ -168,7 +168,8 @@ class ReportTest {
                 "a1",
                 NOON,
                 NOON,
-                NOON);
+                NOON,
+                null);
         var cell = new RunView.Cell("test", "test", CellState.WAITING, null, false, false, List.of(lost));
         List<CheckRun.Creation> checks =
                 Report.of(run(RunState.RUNNING, 1, List.of(cell))).checks();
@@ -312,6 +313,7 @@ class ReportTest {
                 pr,
                 "maintainer",
                 NOON,
-                size == 0 ? List.of() : List.of(new RunInfo.Job("test", size)));
+                size == 0 ? List.of() : List.of(new RunInfo.Job("test", size)),
+                false);
     }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.job;
 
 import dev.sluice.events.Step;
+import dev.sluice.events.When;
 import dev.sluice.events.Work;
 import dev.sluice.pipeline.expression.Bindings;
 import dev.sluice.pipeline.expression.Scope;
@@ -59,7 +60,7 @@ public final class WorkTemplate {
     }
 
     /**
-     * Empty if the condition of every step is false. Throws {@link FaultException}.
+     * Empty if conditions leave it no step but those that tidy up. Throws {@link FaultException}.
      *
      * @param given the variables of the inputs and the matrix
      */
@@ -68,7 +69,9 @@ public final class WorkTemplate {
                         script.map(BatchScript::step).stream(),
                         steps.stream().flatMap(step -> step.in(bindings, given.keySet()).stream()))
                 .toList();
-        if (kept.isEmpty()) {
+        // Steps that only tidy up must not pass for the tests that their conditions took out.
+        boolean hadMainStep = steps.stream().anyMatch(step -> step.when() == When.SUCCESS);
+        if (kept.stream().noneMatch(step -> step.when() == When.SUCCESS || !hadMainStep)) {
             return Optional.empty();
         }
         Map<String, String> variables = new LinkedHashMap<>(given);

@@ -203,4 +203,15 @@ class PlanTest {
         assertThatThrownBy(Sample.of(file.replace("event.pr", "event.actor"))::plan)
                 .hasMessageContaining("slurm.nodes must be");
     }
+
+    @Test
+    void aCellLeftWithOnlyItsCleanUpIsSkippedAndNotPassed() {
+        Plan plan = Sample.of("""
+   jobs:
+     left: {steps: [{run: ./test, if: event.fork}, {run: ./clean, when: always}]}
+     meant: {steps: [{run: ./clean, when: always}]}
+   """).plan();
+        assertThat(plan.resolve(plan.cells().get(0), Map.of())).isInstanceOf(Resolution.Skipped.class);
+        assertThat(Sample.ready(plan, 1).work().steps()).hasSize(1);
+    }
 }

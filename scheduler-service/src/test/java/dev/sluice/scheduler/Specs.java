@@ -1,16 +1,21 @@
 package dev.sluice.scheduler;
 
 import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.Container;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Step;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
+import dev.sluice.settings.Allowance;
+import dev.sluice.settings.ClusterSettings;
+import dev.sluice.settings.ContainerSettings;
 import dev.sluice.slurm.SlurmOptions;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 public final class Specs {
     private Specs() {}
@@ -28,5 +33,36 @@ public final class Specs {
         Sha sha = new Sha("a".repeat(40));
         var source = new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha);
         return new AttemptSpec(new Repository("acme/rocket", null), source, trust, cluster, slurm, work, List.of());
+    }
+
+    public static ClusterSettings cluster(
+            String root, String setup, Map<String, String> env, Optional<ContainerSettings> container) {
+        return new ClusterSettings(
+                "local",
+                ClusterSettings.Type.HOST,
+                List.of(),
+                Optional.empty(),
+                root,
+                SlurmOptions.NONE,
+                1,
+                Allowance.ANY,
+                Optional.empty(),
+                setup,
+                env,
+                false,
+                1,
+                container);
+    }
+
+    public static Work work(List<String> secrets, Container container, Step... steps) {
+        return new Work(
+                Duration.ofMinutes(10),
+                null,
+                Work.DEFAULT_CLEANUP_TIMEOUT,
+                Map.of(),
+                List.of(steps),
+                List.of(),
+                secrets,
+                container);
     }
 }

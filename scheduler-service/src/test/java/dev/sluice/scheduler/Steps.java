@@ -31,7 +31,7 @@ public final class Steps {
                 seconds(set.get("timeout")),
                 seconds(set.get("silence-timeout")),
                 set.containsKey("srun") ? List.of(set.get("srun")) : null,
-                true);
+                !set.containsKey("container"));
     }
 
     private static Duration seconds(String text) {

@@ -12,6 +12,8 @@ import dev.sluice.scheduler.backend.JobNames;
 import dev.sluice.scheduler.job.JobFolders;
 import dev.sluice.scheduler.job.Sighting;
 import dev.sluice.scheduler.job.Watcher;
+import dev.sluice.scheduler.log.LogReader;
+import dev.sluice.scheduler.secrets.Secrets;
 import dev.sluice.settings.ClusterSettings;
 import java.time.Clock;
 import java.time.Duration;
@@ -52,6 +54,7 @@ final class ClusterDriver implements AutoCloseable {
             ClusterSettings settings,
             Siblings siblings,
             String installation,
+            Secrets secrets,
             Attempts attempts,
             Outbox outbox,
             Reconcilers reconcilers,
@@ -62,11 +65,11 @@ final class ClusterDriver implements AutoCloseable {
         this.clock = clock;
         name = settings.name();
         cluster = new Cluster(settings);
-        JobFolders folders = JobFolders.of(settings, installation);
+        JobFolders folders = JobFolders.of(settings, installation, secrets);
         following = reconcilers.create("follow-" + name, 2, SWEEP, List::of, this::follow);
         collecting = reconcilers.create("collect-" + name, 2, SWEEP, List::of, this::collect);
         watcher = new Watcher(cluster, folders, following::wake, this::watchAgain);
-        collector = new Collector(watcher, attempts, outbox);
+        collector = new Collector(watcher, new LogReader(cluster, folders), attempts, outbox);
         Backend backend = Backend.of(settings, cluster, folders, new JobNames(installation));
         dispatcher = new Dispatcher(name, siblings, backend, attempts, following::wake, clock);
         dispatching = reconcilers.create("dispatch-" + name, 1, SWEEP, () -> List.of(name), key -> dispatch());
@@ -90,7 +93,7 @@ final class ClusterDriver implements AutoCloseable {
 
     private void watch() {
         watcher.connect();
-        attempts.withFolder(name).forEach(following::wake);
+        attempts.withFolder(name).stream().filter(id -> !watcher.willTell(id)).forEach(following::wake);
     }
 
     private void watchAgain() {
@@ -103,7 +106,7 @@ final class ClusterDriver implements AutoCloseable {
     }
 
     private void observe(Attempt seen) {
-        Sighting sighting = watcher.look(seen.id());
+        Sighting sighting = watcher.look(seen.job(), seen.isGone());
         if (seen.isNews(sighting)) {
             Attempt now =
                     attempts.change(seen.id(), attempt -> attempt.observe(sighting, seen.isGone(), clock.instant()));

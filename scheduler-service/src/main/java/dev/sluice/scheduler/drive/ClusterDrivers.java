@@ -5,6 +5,7 @@ import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Dispatching;
+import dev.sluice.scheduler.secrets.Secrets;
 import dev.sluice.service.StatusPart;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
@@ -26,6 +27,7 @@ final class ClusterDrivers implements Dispatching, StatusPart {
     ClusterDrivers(
             Settings settings,
             Installation installation,
+            Secrets secrets,
             Attempts attempts,
             Outbox outbox,
             Reconcilers reconcilers,
@@ -35,7 +37,8 @@ final class ClusterDrivers implements Dispatching, StatusPart {
             for (ClusterSettings login : cluster.logins()) {
                 drivers.put(
                         login.name(),
-                        new ClusterDriver(login, siblings, installation.id(), attempts, outbox, reconcilers, clock));
+                        new ClusterDriver(
+                                login, siblings, installation.id(), secrets, attempts, outbox, reconcilers, clock));
             }
         }
     }

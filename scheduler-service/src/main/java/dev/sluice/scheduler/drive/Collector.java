@@ -6,14 +6,17 @@ import dev.sluice.scheduler.attempt.Attempt;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Phase;
 import dev.sluice.scheduler.job.Watcher;
+import dev.sluice.scheduler.log.LogReader;
 
 /** Sends an attempt's log, and clears up once the job is gone. No verdict waits for it. */
 final class Collector {
     private final Watcher watcher;
+    private final LogReader logs;
     private final Attempts attempts;
     private final Outbox outbox;
 
-    Collector(Watcher watcher, Attempts attempts, Outbox outbox) {
+    Collector(Watcher watcher, LogReader logs, Attempts attempts, Outbox outbox) {
+        this.logs = logs;
         this.watcher = watcher;
         this.attempts = attempts;
         this.outbox = outbox;
@@ -23,7 +26,7 @@ final class Collector {
     boolean round(Attempt seen) {
         Attempt attempt = seen;
         if (attempt.hasOpenLog()) {
-            LogChunk chunk = nextChunk(attempt);
+            LogChunk chunk = logs.next(attempt.job(), attempt.logOffset(), attempt.phase() == Phase.JUDGED);
             if (chunk.last() || chunk.bytes().length > 0) {
                 outbox.sendNow(chunk).join();
                 attempt = attempts.change(attempt.id(), locked -> locked.logged(chunk));
@@ -39,11 +42,5 @@ final class Collector {
             attempts.change(attempt.id(), Attempt::close);
         }
         return false;
-    }
-
-    private LogChunk nextChunk(Attempt attempt) {
-        byte[] bytes = watcher.log(attempt.id(), attempt.logOffset());
-        boolean last = attempt.phase() == Phase.JUDGED && bytes.length < LogChunk.MAX_BYTES;
-        return new LogChunk(attempt.id(), attempt.logOffset(), bytes, last);
     }
 }

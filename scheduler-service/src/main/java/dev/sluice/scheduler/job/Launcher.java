@@ -28,7 +28,12 @@ public final class Launcher {
      * @param reading makes sense of what that function said
      */
     public Launch launch(Job job, boolean again, List<String> words, Function<Reply, Launch> reading) {
-        List<String> arguments = arguments(job, again, words);
+        List<String> arguments;
+        try {
+            arguments = arguments(job, again, words);
+        } catch (Unrunnable e) {
+            return new Launch.Refused(e.getMessage(), false);
+        }
         if (arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
             return new Launch.Refused("a step or a variable holds a NUL character, which no shell can take", false);
         }
@@ -56,11 +61,10 @@ public final class Launcher {
                 verb + " " + attempt, helper.call(verb, List.of(attempt.toString()), JobFolders.CALL_TIME));
     }
 
-    private List<String> arguments(Job job, boolean again, List<String> words) {
+    private List<String> arguments(Job job, boolean again, List<String> words) throws Unrunnable {
         List<String> arguments = new ArrayList<>(List.of(job.attempt().toString(), again ? "again" : "first"));
         Plan.addList(arguments, words);
-        Plan.addList(arguments, Plan.words(job, folders.folder(job.attempt())));
-        job.spec().work().steps().forEach(step -> arguments.add(step.run()));
+        arguments.addAll(folders.contents(job));
         return arguments;
     }
 }

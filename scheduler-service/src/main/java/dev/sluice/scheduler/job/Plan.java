@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import dev.sluice.events.Step;
 import dev.sluice.events.When;
 import dev.sluice.events.Work;
+import dev.sluice.scheduler.container.ContainerCalls;
+import dev.sluice.scheduler.log.LogCap;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,10 +21,16 @@ import org.jspecify.annotations.Nullable;
 final class Plan {
     private Plan() {}
 
-    static List<String> words(Job job, String folder) {
+    static List<String> words(
+            Job job, String folder, LogCap cap, Map<String, String> clusterEnv, ContainerCalls container) {
         Work work = job.spec().work();
-        List<String> words =
-                new ArrayList<>(List.of(job.workspace(), seconds(work.cleanupTimeout()), seconds(cutoff(work))));
+        List<String> words = new ArrayList<>(List.of(
+                job.workspace(),
+                seconds(work.cleanupTimeout()),
+                seconds(cutoff(work)),
+                String.valueOf(cap.headBytes()),
+                String.valueOf(cap.tailBytes())));
+        addList(words, variables(clusterEnv));
         Map<String, String> places = Map.of(
                 "SLUICE_WORKSPACE", job.workspace(),
                 "SLUICE_CONTROL", job.control(),
@@ -38,12 +46,13 @@ final class Plan {
                         .flatMap(String::lines)
                         .filter(text -> !text.isBlank())
                         .toList());
+        container.lists().forEach(list -> addList(words, list));
         int lastAlways = IntStream.range(0, work.steps().size())
                 .filter(index -> work.steps().get(index).when() == When.ALWAYS)
                 .max()
                 .orElse(-1);
         for (int index = 0; index < work.steps().size(); index++) {
-            addStep(words, work.steps().get(index), index <= lastAlways);
+            addStep(words, work.steps().get(index), index <= lastAlways, work.container() != null);
         }
         return words;
     }
@@ -60,7 +69,7 @@ final class Plan {
                         List.of(work.cleanupTimeout(), work.timeLimit().dividedBy(2))));
     }
 
-    private static void addStep(List<String> words, Step step, boolean guarded) {
+    private static void addStep(List<String> words, Step step, boolean guarded, boolean hasContainer) {
         words.addAll(List.of(
                 step.name().replaceAll("\\p{Cntrl}", " "),
                 step.when().word(),
@@ -68,7 +77,8 @@ final class Plan {
                 requireNonNullElse(step.workingDirectory(), ""),
                 seconds(step.timeout()),
                 seconds(step.silenceTimeout()),
-                guarded ? "1" : "0"));
+                guarded ? "1" : "0",
+                hasContainer && step.inContainer() ? "1" : "0"));
         addList(words, variables(step.env()));
         List<String> srun = step.srun();
         addList(
@@ -78,7 +88,7 @@ final class Plan {
                         : Stream.concat(Stream.of("srun"), srun.stream()).toList());
     }
 
-    private static List<String> variables(Map<String, String> env) {
+    static List<String> variables(Map<String, String> env) {
         return new TreeMap<>(env)
                 .entrySet().stream()
                         .map(variable -> variable.getKey() + "=" + variable.getValue())

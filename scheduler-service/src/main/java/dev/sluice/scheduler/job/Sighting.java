@@ -1,6 +1,7 @@
 package dev.sluice.scheduler.job;
 
 import dev.sluice.scheduler.judge.ResultRecord;
+import dev.sluice.scheduler.secrets.Mask;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -34,5 +35,9 @@ public record Sighting(boolean withdrawn, Optional<Start> start, List<Integer> s
                 .map(line -> Integer.valueOf(line.substring("step ".length())))
                 .toList();
         return new Sighting(files[0].equals("cancel"), start, steps, ResultRecord.parse(files[2]));
+    }
+
+    Sighting masked(Mask mask) {
+        return new Sighting(withdrawn, start, steps, record.map(found -> found.withText(mask::text)));
     }
 }

@@ -5,10 +5,11 @@ import dev.sluice.cluster.Helper;
 import dev.sluice.cluster.HelperScript;
 import dev.sluice.cluster.Reply;
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.LogChunk;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 
@@ -17,6 +18,8 @@ public final class Watcher {
     private static final Logger LOG = Logger.getLogger(Watcher.class);
 
     private final Helper helper;
+    private final JobFolders folders;
+    private final Set<AttemptId> ringing = ConcurrentHashMap.newKeySet();
 
     /**
      * Neither callback may block.
@@ -25,6 +28,7 @@ public final class Watcher {
      * @param lost told that nothing is watched any more, until it is looked at again
      */
     public Watcher(Cluster cluster, JobFolders folders, Consumer<AttemptId> changed, Runnable lost) {
+        this.folders = folders;
         helper = cluster.helper(folders.script(HelperScript.of(Watcher.class, "watch.sh")), new Helper.Listener() {
             @Override
             public void noticed(String notice) {
@@ -35,6 +39,7 @@ public final class Watcher {
 
             @Override
             public void ended() {
+                ringing.clear();
                 lost.run();
             }
         });
@@ -44,17 +49,32 @@ public final class Watcher {
         helper.start();
     }
 
-    public Sighting look(AttemptId attempt) {
+    /**
+     * What the job reports comes masked.
+     *
+     * @param gone whether the job is known to have ended, so that no bell can be counted on
+     */
+    public Sighting look(Job job, boolean gone) {
+        // Before the call, so that the end of the helper cannot be overtaken.
+        ringing.add(job.attempt());
+        Sighting sighting = look(job.attempt());
+        if (gone || sighting.record().isPresent()) {
+            ringing.remove(job.attempt());
+        }
+        return sighting.record().isPresent() ? sighting.masked(folders.mask(helper, job)) : sighting;
+    }
+
+    /** Whether news of the attempt will come unasked, so that a sweep can pass it over. */
+    public boolean willTell(AttemptId attempt) {
+        return ringing.contains(attempt);
+    }
+
+    Sighting look(AttemptId attempt) {
         return Sighting.parse(call("look", attempt.toString()).stdout());
     }
 
-    /** Less than a full chunk means that the log has no more for now. */
-    public byte[] log(AttemptId attempt, long offset) {
-        return call("log", attempt.toString(), String.valueOf(offset), String.valueOf(LogChunk.MAX_BYTES))
-                .bytes();
-    }
-
     public void discard(AttemptId attempt) {
+        ringing.remove(attempt);
         call("discard", attempt.toString());
     }
 

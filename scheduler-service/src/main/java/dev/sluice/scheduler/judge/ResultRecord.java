@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -105,5 +106,12 @@ public record ResultRecord(
     /** Then writing the record was the job's last act, and nobody needs to ask whether the job is gone. */
     public boolean endedByItself() {
         return signal.isEmpty();
+    }
+
+    /** With the change applied to all text that the job chose. */
+    public ResultRecord withText(UnaryOperator<String> change) {
+        Map<String, String> changed = new LinkedHashMap<>();
+        outputs.forEach((name, value) -> changed.put(change.apply(name), change.apply(value)));
+        return new ResultRecord(steps, signal, matched.map(change), changed, summary.map(change));
     }
 }

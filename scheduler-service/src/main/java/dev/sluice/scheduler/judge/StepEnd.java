@@ -1,6 +1,7 @@
 package dev.sluice.scheduler.judge;
 
 import dev.sluice.events.Word;
+import java.util.EnumSet;
 import java.util.Optional;
 
 /**
@@ -14,6 +15,10 @@ public record StepEnd(int index, int status, Optional<Fault> fault) {
         SILENCE,
         /** By a signal to the job, a cancel or the time limit. */
         STOPPED,
+        /** The cluster's setup failed, and no step ran. */
+        SETUP,
+        /** The container did not start, so the step did not either. */
+        CONTAINER,
         OUTPUT_SIZE,
         OUTPUT_FORMAT,
         ENV_SIZE,
@@ -27,5 +32,11 @@ public record StepEnd(int index, int status, Optional<Fault> fault) {
 
     boolean wasStopped() {
         return fault.equals(Optional.of(Fault.STOPPED));
+    }
+
+    /** Whether it was the step itself that failed, as continue-on-error presumes. */
+    boolean isForgivable() {
+        return fault.filter(EnumSet.of(Fault.STOPPED, Fault.SETUP, Fault.CONTAINER)::contains)
+                .isEmpty();
     }
 }

@@ -34,7 +34,7 @@ final class StepVerdicts {
     private static Optional<Verdict> worst(List<Step> steps, ResultRecord record) {
         List<Verdict> failures = record.steps().stream()
                 .filter(end -> end.index() < steps.size() && !end.passed())
-                .filter(end -> end.wasStopped() || !steps.get(end.index()).continueOnError())
+                .filter(end -> !end.isForgivable() || !steps.get(end.index()).continueOnError())
                 .map(end -> failure(steps.get(end.index()), end))
                 .toList();
         return failures.stream()
@@ -59,6 +59,9 @@ final class StepVerdicts {
         }
         return switch (end.fault().get()) {
             case STOPPED -> Verdict.timeLimit(step.kind());
+            case SETUP -> Verdict.infrastructure("the cluster's setup failed; the log says how", true);
+            case CONTAINER ->
+                Verdict.infrastructure("the container could not be pulled or started; the log says why", true);
             case TIMEOUT -> timedOut(step, "reached its timeout");
             case SILENCE -> timedOut(step, "printed nothing for its silence-timeout");
             case OUTPUT_SIZE -> failed(step, "took SLUICE_OUTPUT past its limit of 64 KiB");

@@ -8,16 +8,20 @@ make_folders() {
   mkdir -p -m 700 -- "$ATTEMPTS" "$ATTEMPTS/bells" "$@"
 }
 
-# stage FOLDER COUNT PLAN_WORD... SCRIPT...
+# stage FOLDER COUNT PLAN_WORD... then a NAME and a TEXT for each other file
 stage() {
-  local folder=$1 index=0 file script
+  local folder=$1 index file files=("${@:$2+3}")
   make_folders "$folder" "$folder/scratch" && printf '%s\0' "${@:3:$2}" >"$folder/plan" &&
     printf %s "$JOB_SCRIPT" >"$folder/job.sh" || return
   for file in output env summary; do : >"$folder/$file" || return; done
-  for script in "${@:$2+3}"; do
-    printf '%s\n' "$script" >"$folder/step-$index.sh" || return
-    index=$((index + 1))
+  for ((index = 0; index < ${#files[@]}; index += 2)); do
+    write_file "$folder" "${files[@]:index:2}" || return
   done
+}
+
+# write_file FOLDER NAME TEXT
+write_file() {
+  if [[ $2 == secrets ]]; then (umask 077 && printf '%s\n' "$3" >"$1/$2"); else printf '%s\n' "$3" >"$1/$2"; fi
 }
 
 # submit ID first|again COUNT LAUNCH_WORD... then the arguments of stage

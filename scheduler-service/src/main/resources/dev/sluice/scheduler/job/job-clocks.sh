@@ -12,13 +12,24 @@ nap() {
   (($? > 128)) || sleep "$1"
 }
 
-# await_end PID: returns when the child has ended, or the job has a signal. Bash's `wait` will not do: when a trapped
-# signal comes just as the child ends, as it does on every scancel, a later `wait` for that child can hang.
+# await_end PID: returns when the child has ended, or the job has a signal. The one command both looks for a signal
+# and waits, so no trap can run between the two.
 await_end() {
-  local turns=0
-  while [[ -z $signal ]] && kill -0 "$1"; do
-    if ((turns++ < 200)); then nap 0.001; else nap 0.005; fi
+  while kill -0 "$1"; do
+    wait "${signal:-$1}"
+    [[ -z $signal ]] || return 0
   done
+}
+
+# reap PID: returns the status of a child that is ending. When a trapped signal comes just as a child ends, bash can
+# lose its status. It then lists the child as running, and another `wait` would hang.
+reap() {
+  while kill -0 "$1"; do nap 0.005; done
+  if [[ -n $signal$continued && $'\n'$(jobs -rp)$'\n' == *$'\n'$1$'\n'* ]]; then
+    lost_status=yes
+    return 255
+  fi
+  wait "$1"
 }
 
 # The guard and the job script agree through a file on when the cancel was first seen.
@@ -33,12 +44,14 @@ notice_cancel() {
 
 # guard PID INDEX: a process beside the step, which ends it when a clock runs out. Its exit status says which.
 guard() {
-  local ticks=0 quiet=0 size='' before why=''
+  local ticks=0 quiet=0 lag=0 size='' before why=''
   while kill -0 "$1"; do
     ((!guarded)) || notice_cancel
     if ((silence_limit && ticks % 4 == 0)); then
-      before=$size size=$(stat -c %s -- "$folder/log")
+      before=$size size=$(stat -c %s -- "$folder/log" "$folder/log-count")
       if [[ $size == "$before" ]]; then quiet=$((quiet + 1)); else quiet=0; fi
+      # Past the head of the log, output shows only once a second.
+      [[ $size != *$'\n'* ]] || lag=1
     fi
     if [[ -n $ending ]] && { [[ $when != always ]] || ((SECONDS >= cleanup_end)); }; then
       why=$guard_stopped
@@ -46,7 +59,7 @@ guard() {
       why=$guard_cut_off
     elif ((time_limit && ticks >= time_limit * 4)); then
       why=$guard_too_long
-    elif ((silence_limit && quiet >= silence_limit)); then
+    elif ((silence_limit && quiet >= silence_limit + lag)); then
       why=$guard_silent
     fi
     if [[ -n $why ]]; then
@@ -63,6 +76,7 @@ guard() {
 # Slurm sends CONT to every process of a job before it sends TERM to each in turn. Without this pause, a step that
 # got its TERM first could be on record as having ended by itself.
 await_late_signal() {
+  [[ -z ${SLURM_JOB_ID:-} || -n $signal ]] || await_signaller
   [[ -z $continued || -n $signal ]] || sleep 1
   # A CONT with no TERM is a resume, or else a TERM that never reached the trap. Only Slurm can tell.
   if [[ -n $continued && -z $signal && -n ${SLURM_JOB_ID:-} ]]; then
@@ -73,32 +87,37 @@ await_late_signal() {
   continued=''
 }
 
-# supervise INDEX: sets $status, and $fault if the step did not end by itself.
+# supervise INDEX FUNCTION: sets $status, and $fault if the step did not end by itself.
 # Each step leads a process group. It runs in the background because bash holds traps back for a foreground child.
 supervise() {
-  local step guard='' why=0
+  local step guard='' why=0 lost_status=''
   set -m
-  start_step "$1" 4<&- 6<&- &
+  "$2" "$1" 4<&- 6<&- 7>&- &
   step=$!
   set +m
   groups+=("$step")
   if ((guarded || time_limit || silence_limit)); then
-    guard "$step" "$1" &
+    guard "$step" "$1" 7>&- &
     guard=$!
   fi
   {
     await_end "$step"
     [[ -z $signal ]] || stop_tree "$step" "$1"
-    wait "$step"
+    reap "$step"
     status=$?
     if [[ -n $guard ]]; then
       kill -TERM "$guard"
       await_end "$guard"
-      wait "$guard"
+      reap "$guard"
       why=$?
     fi
   } 2>/dev/null
   await_late_signal
+  [[ -z $lost_status ]] || signal=${signal:-CONT}
+  if ((${#srun[@]} && status == 0 && (why < guard_too_long || why > guard_stopped))); then
+    : "$folder"/*
+    [[ ! -e $folder/signalled-$1 ]] || signal=${signal:-TERM}
+  fi
   [[ -z $signal ]] || fault=stopped
   case $why in
     "$guard_too_long") fault=timeout && say "The step is ended: it reached its timeout of $time_limit s" ;;

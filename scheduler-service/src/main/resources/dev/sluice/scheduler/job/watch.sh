@@ -6,16 +6,26 @@
 shopt -s nullglob
 declare -A watched=()
 readonly WATCHER="$HOSTNAME $$"
-ticks=0
+since_logs=0 stirred=0
 
+# News comes in runs: a step follows a launch, and an end a step. So the pace is quick for a while after each.
 # shellcheck disable=SC2034 # The prelude reads it.
-pace() { if ((${#watched[@]})); then tick_seconds=0.01; else tick_seconds=10; fi; }
+pace() {
+  if ((${#watched[@]} == 0)); then
+    tick_seconds=10
+  elif ((SECONDS - stirred <= 2)); then
+    tick_seconds=0.01 tick_ms=10
+  else
+    tick_seconds=0.04 tick_ms=40
+  fi
+}
 
 tick() {
   ((${#watched[@]})) || return
   answer_bells
+  ((tick_ms == 40)) || pace
   # The more logs there are, the rarer their turn, so that a tick's mean cost stays level.
-  ((++ticks < 20 + ${#watched[@]} / 2)) || { ticks=0 && check_logs; }
+  (((since_logs += tick_ms) < 200 + 15 * ${#watched[@]})) || { since_logs=0 && check_logs; }
 }
 
 answer_bells() {
@@ -26,6 +36,8 @@ answer_bells() {
   [[ $newest == "$WATCHER" ]] || exit
   notify "${bells[*]##*/}"
   rm -f -- "${bells[@]}"
+  stirred=$SECONDS
+  pace
 }
 
 check_logs() {
@@ -47,17 +59,10 @@ verb_look() {
   [[ ! -f $folder/result ]] || IFS= read -r -d '' -n 524288 result <"$folder/result"
   [[ ! -f $folder/progress ]] || IFS= read -r -d '' -n 65536 progress <"$folder/progress"
   [[ ! -f $folder/claim ]] || read -r -n 16 claim <"$folder/claim"
+  [[ -n ${watched[$1]+known} ]] || stirred=$SECONDS
   watched[$1]=${progress:+started}
   pace
   printf '%s\f' "$claim" "$progress" "$result"
-}
-
-# log ID OFFSET SIZE
-verb_log() {
-  local folder=$ATTEMPTS/$1
-  [[ -f $folder/log && -r $folder/log ]] || return 0
-  echo >"$folder/log-read"
-  dd if="$folder/log" iflag=skip_bytes,fullblock skip="$2" bs="$3" count=1 status=none
 }
 
 remove() { rm -rf -- "$1" || { chmod -R u+rwX -- "$1" && rm -rf -- "$1"; }; }
@@ -66,5 +71,7 @@ remove() { rm -rf -- "$1" || { chmod -R u+rwX -- "$1" && rm -rf -- "$1"; }; }
 verb_discard() {
   unset "watched[$1]"
   pace
-  (remove "$ATTEMPTS/${1:?}" &) </dev/null &>/dev/null 3>&- 8>&- 9>&-
+  local secret_files=("$ATTEMPTS/${1:?}"/secret*)
+  ((${#secret_files[@]} == 0)) || rm -f -- "${secret_files[@]}"
+  (remove "$ATTEMPTS/$1" &) </dev/null &>/dev/null 3>&- 8>&- 9>&-
 }

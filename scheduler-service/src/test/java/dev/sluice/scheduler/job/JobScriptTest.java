@@ -1,79 +1,24 @@
 package dev.sluice.scheduler.job;
 
 import static dev.sluice.scheduler.Steps.step;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.sluice.cluster.Cluster;
-import dev.sluice.cluster.HelperScript;
-import dev.sluice.events.AttemptId;
-import dev.sluice.events.RunId;
 import dev.sluice.events.Step;
-import dev.sluice.events.StepKind;
-import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
 import dev.sluice.scheduler.Processes;
-import dev.sluice.scheduler.Specs;
-import dev.sluice.scheduler.judge.ResultRecord;
-import dev.sluice.settings.ClusterSettings;
-import dev.sluice.slurm.SlurmOptions;
-import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The job script and the verbs around it, on this machine, with no service. */
-class JobScriptTest {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final AttemptId ID = new AttemptId(RunId.random(), 0, 1);
-
-    @TempDir
-    Path home;
-
-    private final BlockingQueue<AttemptId> notices = new LinkedBlockingQueue<>();
-    private Cluster cluster;
-    private Launcher launcher;
-    private Watcher watcher;
-    private Path folder;
-
-    @BeforeEach
-    void connect() {
-        var settings = new ClusterSettings(
-                "local",
-                ClusterSettings.Type.HOST,
-                List.of(),
-                Optional.empty(),
-                home + "/it's [a] $root",
-                SlurmOptions.NONE,
-                1);
-        JobFolders folders = JobFolders.of(settings, "test");
-        folder = Path.of(folders.path(), ID.toString());
-        cluster = new Cluster(settings);
-        // The tests start the script themselves, as a back end would.
-        launcher = new Launcher(cluster.helper(folders.script(new HelperScript("launch() { :; }"))), folders);
-        watcher = new Watcher(cluster, folders, notices::add, () -> {});
-    }
-
-    @AfterEach
-    void disconnect() {
-        cluster.close();
-    }
-
+class JobScriptTest extends JobScriptFixture {
     @Test
     void stepsRunInOrderInTheWorkspaceUntilOneFails() throws Exception {
         stage(Map.of(), "echo $PWD; cd /", "echo $PWD >&2; false | true; echo too far", "echo too far");
@@ -226,13 +171,13 @@ class JobScriptTest {
                 step("when=always", "exec sleep 100"),
                 step("when=always", "true"));
         stage(new Work(PATIENCE, null, Duration.ofSeconds(4), Map.of(), steps, List.of(), List.of(), null));
-        Process job = run();
+        Process script = run();
         await().atMost(PATIENCE).until(() -> Files.exists(home.resolve("up")));
 
         assertThat(launcher.withdraw(ID)).isEqualTo(Claim.LOST);
         launcher.stop(ID);
 
-        ended(job);
+        ended(script);
         assertThat(ends()).isEqualTo("0:143:stopped 2:0 3:143:stopped CANCEL");
     }
 
@@ -305,50 +250,5 @@ class JobScriptTest {
         ended(run());
 
         assertThat(record().matched()).contains("Init failed [1]");
-    }
-
-    private Launch stage(Map<String, String> env, String... scripts) {
-        List<Step> steps = Arrays.stream(scripts)
-                .map(script -> Step.of("A\nstep", StepKind.TEST, script))
-                .toList();
-        return stage(Work.of(steps).withEnv(env));
-    }
-
-    private void finish(Step... steps) throws Exception {
-        stage(Work.of(List.of(steps)));
-        ended(run());
-    }
-
-    private ResultRecord record() {
-        return watcher.look(ID).record().orElseThrow();
-    }
-
-    /** INDEX:STATUS[:FAULT] of each step, then the signal. */
-    private String ends() {
-        ResultRecord record = record();
-        return record.steps().stream()
-                        .map(end -> end.index() + ":" + end.status()
-                                + end.fault().map(fault -> ":" + fault.word()).orElse(""))
-                        .collect(Collectors.joining(" "))
-                + record.signal().map(signal -> " " + signal).orElse("");
-    }
-
-    private Launch stage(Work work) {
-        Job job = new Job(
-                ID, "name", Specs.of("local", Trust.BRANCH, SlurmOptions.NONE, work), home.toString(), "/control");
-        return launcher.launch(job, false, List.of(), reply -> new Launch.Accepted(Optional.empty()));
-    }
-
-    private Process run() throws IOException {
-        return new ProcessBuilder("bash", folder + "/job.sh", folder.toString()).start();
-    }
-
-    private static int ended(Process job) throws InterruptedException {
-        assertThat(job.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
-        return job.exitValue();
-    }
-
-    private String log() {
-        return new String(watcher.log(ID, 0), UTF_8);
     }
 }

@@ -16,3 +16,9 @@ create index on inbox using brin (received_at);
 
 create table installation (id text primary key);
 insert into installation select left(md5(gen_random_uuid()::text), 10);
+
+-- Each new owner of a cluster raises its epoch.
+create table shard (name text primary key, epoch bigint not null);
+
+-- The instances that serve shards, by the application name of their connections.
+create table instance (name text primary key);

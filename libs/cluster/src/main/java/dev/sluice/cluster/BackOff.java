@@ -16,11 +16,12 @@ final class BackOff {
         this.nanoTime = nanoTime;
     }
 
-    synchronized <T> T attempt(Supplier<T> action) {
+    /** Throws the last failure while its pause lasts. */
+ synchronized void check() {
         if (last != null && nanoTime.getAsLong() - failedAt < pause(last.kind()).toNanos()) {
-            throw new ClusterFailure(last.kind(), String.valueOf(last.getMessage()), last);
-        }
-        try {
+            throw new ClusterFailure(last.kind(), String.valueOf(last.getMessage()), last); } }
+
+ synchronized <T> T attempt(Supplier<T> action) { check(); try {
             T result = action.get();
             last = null;
             failures = 0;

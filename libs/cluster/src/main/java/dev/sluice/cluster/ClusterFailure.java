@@ -11,7 +11,7 @@ public final class ClusterFailure extends RuntimeException {
         /** The host's key is not the pinned one, or none is pinned. */
         HOST_KEY,
         LOGIN_REFUSED,
-        /** The login worked, but bash is missing or the root cannot be written. */
+        /** The login worked, but bash is missing, the setup fails or the root cannot be written. */
         HELPER_FAILED,
         /** The call timed out or the connection broke. Only with this kind may the verb have run, or still run. */
         NO_REPLY

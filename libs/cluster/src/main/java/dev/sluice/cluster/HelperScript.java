@@ -34,10 +34,11 @@ public record HelperScript(String verbs) {
     }
 
     /** What turns a fresh {@code bash -s} into this helper. */
-    byte[] opening(String root) {
+    byte[] opening(String root, Setup setup) {
         byte[] script = (PRELUDE + "\n" + verbs + "\nserve\n").getBytes(UTF_8);
         ByteArrayOutputStream opening = new ByteArrayOutputStream();
-        opening.writeBytes((BOOTSTRAP + root + "\0" + hash(script) + " " + script.length + "\n").getBytes(UTF_8));
+        String fields = String.join("\0", root, setup.variables(), setup.lines(), hash(script) + " " + script.length);
+opening.writeBytes((BOOTSTRAP + fields + "\n").getBytes(UTF_8));
         opening.writeBytes(script);
         return opening.toByteArray();
     }

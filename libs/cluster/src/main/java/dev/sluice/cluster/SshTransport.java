@@ -1,105 +1,119 @@
 package dev.sluice.cluster;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.jcraft.jsch.ChannelExec;
-import com.jcraft.jsch.JSch;
-import com.jcraft.jsch.JSchChangedHostKeyException;
 import com.jcraft.jsch.JSchException;
-import com.jcraft.jsch.JSchHostKeyException;
 import com.jcraft.jsch.Session;
 import dev.sluice.cluster.ClusterFailure.Kind;
-import dev.sluice.cluster.Transport.Shell;
-import dev.sluice.settings.InvalidSettings;
-import dev.sluice.settings.SecretFile;
 import dev.sluice.settings.SshSettings;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 
-/** One SSH connection, with a channel for each shell. JSch turns on TCP_NODELAY by itself. */
+/**
+ * A channel for each shell, all on one SSH connection. Another connection is made only when sshd's MaxSessions leaves no
+ * room, and never two at once, so that Sluice takes one place of MaxStartups at most.
+ */
 final class SshTransport implements Transport {
-    private static final int CONNECT_MILLIS = 20_000;
-    private static final int KEEP_ALIVE_MILLIS = 10_000;
+    /** It runs only if sshd does not put the forced command in its place. */
+    private static final String NOT_FORCED =
+            "sh -c 'echo forced-command is set, but sshd forces no command for this key >&2'";
 
-    private final SshSettings settings;
-    private @Nullable Session session;
+    private final SshLogin login;
+    private final String command;
+    private final List<Connection> connections = new CopyOnWriteArrayList<>();
+    private volatile boolean closed;
 
     SshTransport(SshSettings settings) {
-        this.settings = settings;
+        login = new SshLogin(settings);
+        command = settings.forcedCommand() ? NOT_FORCED : String.join(" ", BASH);
     }
 
     @Override
     public synchronized Shell open() {
-        try {
-            if (session == null || !session.isConnected()) {
-                session = connect();
+        for (Connection connection : connections) {
+            Optional<Shell> shell = connection.open();
+            if (shell.isPresent()) {
+                return shell.get();
             }
-            ChannelExec channel = (ChannelExec) session.openChannel("exec");
-            channel.setCommand(String.join(" ", BASH));
-            Shell shell = new Shell(
-                    channel.getOutputStream(), channel.getInputStream(), channel.getErrStream(), channel::disconnect);
-            channel.connect(CONNECT_MILLIS);
-            return shell;
-        } catch (JSchException | IOException e) {
-            throw explain(e);
         }
+        Connection fresh = new Connection(login.connect());
+        connections.add(fresh);
+        if (closed) {
+            fresh.close();
+        }
+        return fresh.open()
+                .orElseThrow(() -> fresh.full
+                        ? new ClusterFailure(Kind.LOGIN_REFUSED, login.host() + " takes the login, but refuses it a session", null)
+                        : new ClusterFailure(Kind.UNREACHABLE, login.host() + " hung up after the login", null));
     }
 
-    /** The files are read at every connection, so a mended key needs no restart. */
-    private Session connect() throws JSchException {
-        JSch jsch = new JSch();
-        load(settings.key(), Kind.LOGIN_REFUSED, key -> jsch.addIdentity(settings.user(), key, null, null));
-        load(settings.knownHosts(), Kind.HOST_KEY, hosts -> jsch.setKnownHosts(new ByteArrayInputStream(hosts)));
-        Session fresh = jsch.getSession(settings.user(), settings.host(), settings.port());
-        fresh.setConfig("StrictHostKeyChecking", "yes");
-        fresh.setConfig("PreferredAuthentications", "publickey");
-        fresh.setConfig("kex", "curve25519-sha256," + JSch.getConfig("kex"));
-        fresh.setDaemonThread(true);
-        fresh.setServerAliveInterval(KEEP_ALIVE_MILLIS);
-        fresh.setServerAliveCountMax(3);
-        fresh.connect(CONNECT_MILLIS);
-        return fresh;
-    }
-
-    private static void load(SecretFile file, Kind kind, Loader loader) {
-        try {
-            loader.load((file.read().replace("\r\n", "\n") + "\n").getBytes(UTF_8));
-        } catch (InvalidSettings e) {
-            throw new ClusterFailure(kind, String.valueOf(e.getMessage()), e);
-        } catch (JSchException e) {
-            throw new ClusterFailure(kind, file.key() + ": " + file.path() + " is not in a format of OpenSSH", e);
-        }
-    }
-
-    private ClusterFailure explain(Exception e) {
-        String host = settings.host() + ":" + settings.port();
-        if (e instanceof JSchHostKeyException) {
-            String fault = e instanceof JSchChangedHostKeyException ? " has changed from the one in " : " is not in ";
-            return new ClusterFailure(
-                    Kind.HOST_KEY,
-                    "the host key of " + host + fault + settings.knownHosts().key(),
-                    e);
-        }
-        String message = String.valueOf(e.getMessage());
-        if (message.startsWith("Auth ") || message.startsWith("USERAUTH") || message.contains("authentication fail")) {
-            return new ClusterFailure(
-                    Kind.LOGIN_REFUSED,
-                    host + " refused the login of " + settings.user() + " with "
-                            + settings.key().key(),
-                    e);
-        }
-        return new ClusterFailure(Kind.UNREACHABLE, "cannot reach " + host + ": " + message, e);
-    }
-
+    /** It does not wait for a login that is under way. */
     @Override
-    public synchronized void close() {
-        if (session != null) {
+    public void close() {
+        closed = true;
+        connections.forEach(Connection::close);
+    }
+
+    private final class Connection {
+        private final Session session;
+        private final AtomicInteger shells = new AtomicInteger();
+        private volatile boolean full;
+
+        Connection(Session session) {
+            this.session = session;
+        }
+
+        /** Empty if it is full or gone. */
+        Optional<Shell> open() {
+            if (!session.isConnected()) {
+                close();
+                return Optional.empty();
+            }
+            try {
+                return full ? Optional.empty() : start((ChannelExec) session.openChannel("exec"));
+            } catch (JSchException | IOException e) {
+                close();
+                throw login.unreachable(String.valueOf(e.getMessage()), e);
+            }
+        }
+
+        private Optional<Shell> start(ChannelExec channel) throws JSchException, IOException {
+            channel.setCommand(command);
+            Shell shell = new Shell(
+                    channel.getOutputStream(), channel.getInputStream(), channel.getErrStream(), () -> hangUp(channel));
+            try {
+                channel.connect(SshLogin.CONNECT_MILLIS);
+            } catch (JSchException e) {
+                // JSch keeps the reason of a refusal as the exit status.
+                if (channel.getExitStatus() <= 0) {
+                    throw e;
+                }
+                full = true;
+                if (shells.get() == 0) {
+                    close();
+                }
+                return Optional.empty();
+            }
+            shells.incrementAndGet();
+            return Optional.of(shell);
+        }
+
+        private void hangUp(ChannelExec channel) {
+            channel.disconnect();
+            synchronized (SshTransport.this) {
+                full = false;
+                // One is kept, so that a helper that keeps failing does not log in each time.
+                if (shells.decrementAndGet() == 0 && connections.stream().filter(other -> other.shells.get() == 0).count() > 1) {
+                    close();
+                }
+            }
+        }
+
+        void close() {
+            connections.remove(this);
             session.disconnect();
         }
-    }
-
-    private interface Loader {
-        void load(byte[] content) throws JSchException;
     }
 }

@@ -29,6 +29,7 @@ public final class Reconciler<K> {
     private final Map<K, Boolean> busy = new HashMap<>();
 
     private final Map<K, ScheduledFuture<?>> alarms = new HashMap<>();
+    private volatile Runnable wakeAll = () -> {};
 
     Reconciler(String name, int threadCount, Consumer<K> work, Consumer<Runnable> afterCommit) {
         this.name = name;
@@ -71,7 +72,7 @@ public final class Reconciler<K> {
     /** Wakes the keys that are due, now and then at each period: this finds what a dead instance left. */
     @SuppressWarnings("FutureReturnValueIgnored") // The task catches its own failures.
     void sweep(Duration period, Supplier<? extends Collection<K>> due) {
-        Runnable wakeAll = () -> {
+        wakeAll = () -> {
             try {
                 due.get().forEach(this::wake);
             } catch (RuntimeException e) {
@@ -79,6 +80,10 @@ public final class Reconciler<K> {
             }
         };
         threads.scheduleWithFixedDelay(wakeAll, 0, period.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    void sweepNow() {
+        threads.execute(wakeAll);
     }
 
     void stop() {

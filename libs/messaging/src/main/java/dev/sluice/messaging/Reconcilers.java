@@ -5,12 +5,14 @@ import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
 import jakarta.enterprise.event.Observes;
+import jakarta.inject.Inject;
 import jakarta.inject.Singleton;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -18,11 +20,19 @@ import java.util.function.Supplier;
 @Singleton
 public final class Reconcilers {
     private final Transactions transactions;
+    private final Executor around;
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final List<Reconciler<?>> all = new CopyOnWriteArrayList<>();
 
+    @Inject
     Reconcilers(Transactions transactions) {
+        this(transactions, Runnable::run);
+    }
+
+    /** @param around runs each round of work */
+    Reconcilers(Transactions transactions, Executor around) {
         this.transactions = transactions;
+        this.around = around;
     }
 
     /**
@@ -34,7 +44,8 @@ public final class Reconcilers {
     @SuppressWarnings("FutureReturnValueIgnored") // Starting a sweep cannot fail.
     public <K> Reconciler<K> create(
             String name, int threads, Duration sweepPeriod, Supplier<? extends Collection<K>> due, Consumer<K> work) {
-        Reconciler<K> reconciler = new Reconciler<>(name, threads, work, transactions::afterCommit);
+        Reconciler<K> reconciler = new Reconciler<>(
+                name, threads, key -> around.execute(() -> work.accept(key)), transactions::afterCommit);
         all.add(reconciler);
         started.thenRun(() -> reconciler.sweep(
                 sweepPeriod, () -> QuarkusTransaction.requiringNew().call(due::get)));
@@ -47,10 +58,22 @@ public final class Reconcilers {
     }
 
     void start(@Observes @Priority(Integer.MAX_VALUE) StartupEvent event) {
+        start();
+    }
+
+    void start() {
         started.complete(null);
     }
 
+    void sweepNow() {
+        all.forEach(Reconciler::sweepNow);
+    }
+
     void stop(@Observes ShutdownEvent event) {
+        stop();
+    }
+
+    void stop() {
         all.forEach(Reconciler::stop);
     }
 }

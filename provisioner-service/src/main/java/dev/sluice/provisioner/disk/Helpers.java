@@ -27,7 +27,7 @@ final class Helpers {
 
     /** Throws an {@link Obstacle} if there is no reply. */
     Reply use(Function<Helper, Reply> call) {
-        Helper helper = Objects.requireNonNullElseGet(idle.pollFirst(), () -> cluster.helper(script));
+        Helper helper = Objects.requireNonNullElseGet(idle.pollFirst(), () -> cluster.helperAfterSetup(script));
         try {
             return call.apply(helper);
         } catch (ClusterFailure e) {

@@ -17,11 +17,15 @@ final class BackOff {
     }
 
     /** Throws the last failure while its pause lasts. */
- synchronized void check() {
+    synchronized void check() {
         if (last != null && nanoTime.getAsLong() - failedAt < pause(last.kind()).toNanos()) {
-            throw new ClusterFailure(last.kind(), String.valueOf(last.getMessage()), last); } }
+            throw new ClusterFailure(last.kind(), String.valueOf(last.getMessage()), last);
+        }
+    }
 
- synchronized <T> T attempt(Supplier<T> action) { check(); try {
+    synchronized <T> T attempt(Supplier<T> action) {
+        check();
+        try {
             T result = action.get();
             last = null;
             failures = 0;

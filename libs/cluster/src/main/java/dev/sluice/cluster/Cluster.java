@@ -1,8 +1,7 @@
 package dev.sluice.cluster;
 
-import java.io.IOException;
-
 import dev.sluice.settings.ClusterSettings;
+import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 

@@ -38,7 +38,7 @@ public record HelperScript(String verbs) {
         byte[] script = (PRELUDE + "\n" + verbs + "\nserve\n").getBytes(UTF_8);
         ByteArrayOutputStream opening = new ByteArrayOutputStream();
         String fields = String.join("\0", root, setup.variables(), setup.lines(), hash(script) + " " + script.length);
-opening.writeBytes((BOOTSTRAP + fields + "\n").getBytes(UTF_8));
+        opening.writeBytes((BOOTSTRAP + fields + "\n").getBytes(UTF_8));
         opening.writeBytes(script);
         return opening.toByteArray();
     }

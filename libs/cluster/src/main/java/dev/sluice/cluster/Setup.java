@@ -15,7 +15,8 @@ record Setup(String variables, String lines) {
     static Setup of(ClusterSettings cluster) {
         return new Setup(
                 cluster.env().entrySet().stream()
-                        .map(variable -> "export " + variable.getKey() + "='" + variable.getValue().replace("'", "'\\''") + "'\n")
+                        .map(variable -> "export " + variable.getKey() + "='"
+                                + variable.getValue().replace("'", "'\\''") + "'\n")
                         .collect(Collectors.joining()),
                 cluster.setup().strip());
     }

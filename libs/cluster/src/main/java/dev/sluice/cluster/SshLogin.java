@@ -89,16 +89,22 @@ final class SshLogin {
     private ClusterFailure explain(JSchException e) {
         if (e instanceof JSchHostKeyException) {
             String fault = e instanceof JSchChangedHostKeyException ? " has changed from the one in " : " is not in ";
-            return new ClusterFailure(Kind.HOST_KEY, "the host key of " + host() + fault + settings.knownHosts().key(), e);
+            return new ClusterFailure(
+                    Kind.HOST_KEY,
+                    "the host key of " + host() + fault + settings.knownHosts().key(),
+                    e);
         }
         String message = String.valueOf(e.getMessage());
         if (message.startsWith("Auth ") || message.startsWith("USERAUTH") || message.contains("authentication fail")) {
             return new ClusterFailure(
                     Kind.LOGIN_REFUSED,
-                    host() + " refused the login of " + settings.user() + " with " + settings.key().key(),
+                    host() + " refused the login of " + settings.user() + " with "
+                            + settings.key().key(),
                     e);
         }
-        boolean dropped = message.contains("closed by foreign host") || message.contains("Connection reset") || message.contains("Broken pipe");
+        boolean dropped = message.contains("closed by foreign host")
+                || message.contains("Connection reset")
+                || message.contains("Broken pipe");
         return unreachable(dropped ? "it hung up before the login, as sshd does beyond MaxStartups" : message, e);
     }
 

@@ -45,7 +45,8 @@ final class SshTransport implements Transport {
         }
         return fresh.open()
                 .orElseThrow(() -> fresh.full
-                        ? new ClusterFailure(Kind.LOGIN_REFUSED, login.host() + " takes the login, but refuses it a session", null)
+                        ? new ClusterFailure(
+                                Kind.LOGIN_REFUSED, login.host() + " takes the login, but refuses it a session", null)
                         : new ClusterFailure(Kind.UNREACHABLE, login.host() + " hung up after the login", null));
     }
 
@@ -105,7 +106,11 @@ final class SshTransport implements Transport {
             synchronized (SshTransport.this) {
                 full = false;
                 // One is kept, so that a helper that keeps failing does not log in each time.
-                if (shells.decrementAndGet() == 0 && connections.stream().filter(other -> other.shells.get() == 0).count() > 1) {
+                if (shells.decrementAndGet() == 0
+                        && connections.stream()
+                                        .filter(other -> other.shells.get() == 0)
+                                        .count()
+                                > 1) {
                     close();
                 }
             }

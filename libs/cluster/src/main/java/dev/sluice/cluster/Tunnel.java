@@ -135,7 +135,8 @@ final class Tunnel extends Socket implements Proxy {
 
         private ByteBuffer next() throws IOException {
             try {
-                ByteBuffer packet = packets.poll(timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis, TimeUnit.MILLISECONDS);
+                ByteBuffer packet =
+                        packets.poll(timeoutMillis == 0 ? Long.MAX_VALUE : timeoutMillis, TimeUnit.MILLISECONDS);
                 if (packet == null) {
                     throw new SocketTimeoutException("Read timed out");
                 }

@@ -16,20 +16,20 @@ import javax.sql.DataSource;
  * shard's work begins by checking the epoch, under a lock that keeps the epoch from changing until it ends.
  */
 @Singleton
-public final class Fence {
+final class Fence {
     private static final ThreadLocal<Term> TERM = new ThreadLocal<>();
 
     private final DataSource database;
 
     /** One instance's time as a shard's owner. */
-    public record Term(String shard, long epoch) {}
+    record Term(String shard, long epoch) {}
 
     Fence(DataSource database) {
         this.database = database;
     }
 
     /** Every transaction that the work begins on this thread fails, once the term is over. */
-    public static void during(Term term, Runnable work) {
+    static void during(Term term, Runnable work) {
         TERM.set(term);
         try {
             work.run();

@@ -1,5 +1,7 @@
 package dev.sluice.messaging;
 
+import static java.util.Objects.requireNonNull;
+
 import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.StartupEvent;
 import jakarta.annotation.Priority;
@@ -9,7 +11,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +21,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.sql.DataSource;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
@@ -43,20 +47,15 @@ public final class Shards {
     private final Set<String> handedOver = ConcurrentHashMap.newKeySet();
 
     private final CompletableFuture<Void> firstTry = new CompletableFuture<>();
-    private volatile List<String> given = List.of();
-    private volatile BiFunction<String, Reconcilers, Owner> start = (shard, reconcilers) -> {
-        throw new IllegalStateException("nothing is served");
-    };
+    private final Map<String, Function<Reconcilers, Owner>> given = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
-    /** The work on one shard, for as long as this instance owns it. */
-    public interface Owner extends AutoCloseable {
-        /** It must not block. */
-        void wake(String key);
-
-        @Override
-        void close();
-    }
+    /**
+     * The work on one shard, for as long as this instance owns it.
+     *
+     * @param wake takes a key of {@link #wakeAfterCommit}, and must not block
+     */
+    public record Owner(Consumer<String> wake, Runnable close) {}
 
     private record Tenure(Fence.Term term, Reconcilers reconcilers, Owner owner) {}
 
@@ -78,30 +77,31 @@ public final class Shards {
     }
 
     /**
-     * Call it once, from the constructor of a bean marked Startup.
+     * Call it from the constructor of a bean marked Startup.
      *
      * @param start called whenever this instance comes to own a cluster. It must not block. The reconcilers that it
-     *     makes are {@linkplain Fence fenced}, and stop when the cluster is lost
+     *     makes are fenced, and stop when the cluster is lost
      * @return the clusters that this instance was given
      */
-    public List<String> serve(Collection<String> clusters, BiFunction<String, Reconcilers, Owner> start) {
-        List<String> names = chosen.orElse(List.copyOf(clusters));
-        for (String name : names) {
-            if (!clusters.contains(name)) {
+    public <C> List<C> serve(Map<String, C> clusters, BiFunction<C, Reconcilers, Owner> start) {
+        List<C> served = new ArrayList<>();
+        for (String name : chosen.orElse(List.copyOf(clusters.keySet()))) {
+            C cluster = clusters.get(name);
+            if (cluster == null) {
                 throw new IllegalArgumentException(
-                        "SLUICE_CLUSTERS names '" + name + "', but sluice.yml has only " + clusters);
+                        "SLUICE_CLUSTERS names '" + name + "', but sluice.yml has only " + clusters.keySet());
             }
+            served.add(cluster);
+            given.put(name, reconcilers -> start.apply(cluster, reconcilers));
         }
-        this.start = start;
-        given = names;
-        return names;
+        return served;
     }
 
     /** For a handler, inside its transaction. Only an owner that is another instance costs a round trip. */
     public void wakeAfterCommit(String shard, String key) {
         if (tenures.containsKey(shard)) {
             transactions.afterCommit(() -> Optional.ofNullable(tenures.get(shard))
-                    .ifPresentOrElse(tenure -> tenure.owner().wake(key), () -> handedOver.add(shard)));
+                    .ifPresentOrElse(tenure -> tenure.owner().wake().accept(key), () -> handedOver.add(shard)));
             return;
         }
         try (Connection connection = pool.getConnection();
@@ -145,7 +145,7 @@ public final class Shards {
         Set<String> held = new HashSet<>();
         while (!stopping) {
             presence.evictTheSilent();
-            for (String shard : given) {
+            for (String shard : given.keySet()) {
                 if (!held.contains(shard) && claim(presence, shard)) {
                     held.add(shard);
                 }
@@ -174,7 +174,7 @@ public final class Shards {
             tenures.remove(shard);
             handedOver.add(shard);
             earlier.reconcilers().stop();
-            inBackground("leave-" + shard, earlier.owner()::close);
+            inBackground("leave-" + shard, earlier.owner().close());
         }
         Optional<Fence.Term> term = locked ? presence.beginTerm(shard) : Optional.empty();
         term.ifPresent(this::begin);
@@ -185,7 +185,12 @@ public final class Shards {
         if (!stopping) {
             LOG.infof("Serving %s, in epoch %d", term.shard(), term.epoch());
             Reconcilers reconcilers = new Reconcilers(transactions, work -> Fence.during(term, work));
-            tenures.put(term.shard(), new Tenure(term, reconcilers, start.apply(term.shard(), reconcilers)));
+            tenures.put(
+                    term.shard(),
+                    new Tenure(
+                            term,
+                            reconcilers,
+                            requireNonNull(given.get(term.shard())).apply(reconcilers)));
             reconcilers.start();
         }
     }
@@ -195,7 +200,7 @@ public final class Shards {
         String[] words = notice.split(" ", 2);
         Tenure tenure = tenures.get(words[0]);
         if (tenure != null && words.length == 2) {
-            tenure.owner().wake(words[1]);
+            tenure.owner().wake().accept(words[1]);
         } else if (tenure != null) {
             tenure.reconcilers().sweepNow();
         }
@@ -210,6 +215,6 @@ public final class Shards {
     synchronized void stop(@Observes ShutdownEvent event) {
         stopping = true;
         tenures.values().forEach(tenure -> tenure.reconcilers().stop());
-        tenures.values().forEach(tenure -> tenure.owner().close());
+        tenures.values().forEach(tenure -> tenure.owner().close().run());
     }
 }

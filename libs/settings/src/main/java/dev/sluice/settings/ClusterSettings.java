@@ -97,6 +97,10 @@ public record ClusterSettings(
         return forkCode ? cluster + "+forks" : cluster;
     }
 
+    public static String clusterOf(String login) {
+        return login.split("\\+", 2)[0];
+    }
+
     public static String whyNoForkCode(String cluster) {
         return "cluster " + cluster + " takes no code from forks: it has neither fork-login nor forks-share-account";
     }

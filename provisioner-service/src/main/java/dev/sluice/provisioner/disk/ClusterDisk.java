@@ -29,7 +29,7 @@ public final class ClusterDisk implements AutoCloseable {
     private static final int MAX_COMPLAINT = 1_000;
 
     private final String name;
-    private final String folder;
+
     private final Cluster cluster;
     private final Helpers helpers;
     private final Helpers cleaners;
@@ -43,18 +43,21 @@ public final class ClusterDisk implements AutoCloseable {
 
     public ClusterDisk(ClusterSettings settings, String installation) {
         name = settings.name();
-        String own = "source-" + installation;
-        folder = settings.root() + "/" + own;
+
         cluster = new Cluster(settings);
-        HelperScript script = new HelperScript("readonly OWN=$ROOT/" + own + "\n"
+        HelperScript script = new HelperScript("readonly OWN=$ROOT/" + own(installation) + "\n"
                 + HelperScript.of(ClusterDisk.class, "folders.sh", "checkout.sh", "clean.sh")
                         .verbs());
         helpers = new Helpers(name, cluster, script);
         cleaners = new Helpers(name, cluster, script);
     }
 
-    public Places places(AttemptId attempt) {
-        String workspace = folder + "/workspaces/" + attempt;
+    private static String own(String installation) {
+        return "source-" + installation;
+    }
+
+    public static Places places(ClusterSettings settings, String installation, AttemptId attempt) {
+        String workspace = settings.root() + "/" + own(installation) + "/workspaces/" + attempt;
         return new Places(workspace + "/tree", workspace + "/control");
     }
 

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ final class Lane implements AutoCloseable {
     private static final Duration SWEEP = Duration.ofSeconds(15);
 
     private final ClusterDisk disk;
+    private final Function<AttemptId, WorkspaceReady> ready;
     private final Sources sources;
     private final Workspaces workspaces;
     private final Outbox outbox;
@@ -39,13 +41,16 @@ final class Lane implements AutoCloseable {
     private final Clock clock;
     private final Reconciler<AttemptId> preparation;
     private final Reconciler<AttemptId> removal;
-    private volatile Contact contact = new Contact(false, null);
+    private volatile Contact contact = Contact.NONE;
 
-    record Contact(boolean reachable, @Nullable String problem) {}
+    record Contact(boolean reachable, @Nullable String problem) {
+        static final Contact NONE = new Contact(false, null);
+    }
 
     Lane(
             String cluster,
             ClusterDisk disk,
+            Function<AttemptId, WorkspaceReady> ready,
             Sources sources,
             Workspaces workspaces,
             Outbox outbox,
@@ -53,6 +58,7 @@ final class Lane implements AutoCloseable {
             Clock clock,
             Reconcilers reconcilers) {
         this.disk = disk;
+        this.ready = ready;
         this.sources = sources;
         this.workspaces = workspaces;
         this.outbox = outbox;
@@ -65,13 +71,8 @@ final class Lane implements AutoCloseable {
         reconcilers.every("compact-" + cluster, Duration.ofMinutes(10), this::compact);
     }
 
-    void wakeAfterCommit(AttemptId attempt) {
-        preparation.wakeAfterCommit(attempt);
-    }
-
-    WorkspaceReady ready(AttemptId attempt) {
-        ClusterDisk.Places places = disk.places(attempt);
-        return new WorkspaceReady(attempt, places.tree(), places.control());
+    void wake(AttemptId attempt) {
+        preparation.wake(attempt);
     }
 
     Contact contact() {
@@ -100,7 +101,7 @@ final class Lane implements AutoCloseable {
                 retryOrFail(workspace, obstacle.get());
             } else {
                 workspace.enter(Stage.READY, clock.instant());
-                outbox.send(ready(attempt));
+                outbox.send(ready.apply(attempt));
             }
         });
     }

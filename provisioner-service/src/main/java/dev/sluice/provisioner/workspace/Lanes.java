@@ -1,36 +1,51 @@
 package dev.sluice.provisioner.workspace;
 
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.messaging.Installation;
 import dev.sluice.messaging.Outbox;
-import dev.sluice.messaging.Reconcilers;
+import dev.sluice.messaging.Shards;
 import dev.sluice.provisioner.disk.ClusterDisk;
 import dev.sluice.provisioner.source.Sources;
 import dev.sluice.service.StatusPart;
+import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jspecify.annotations.Nullable;
 
-/** A lane for each login of each cluster in sluice.yml. Logins have different roots, so they share no cache. */
+/** A lane for each login of the clusters that this instance owns. Logins have different roots, so they share no cache. */
 @Startup
 @Singleton
 final class Lanes implements StatusPart {
-    private final Map<String, Lane> lanes = new TreeMap<>();
+    private final Map<String, ClusterSettings> logins = new HashMap<>();
+    private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
+    private final String installation;
     private final Workspaces workspaces;
+    private final Shards shards;
+    private final List<ClusterSettings> given;
 
-    /** @param reachable as of the last probe, at most a minute ago */
+    /**
+     * @param standby whether another instance serves it
+     * @param reachable as of the last probe, at most a minute ago
+     */
     public record ClusterStatus(
-            String name, boolean reachable, @Nullable String problem, long preparing, long ready, long removing) {}
+            String name,
+            boolean standby,
+            boolean reachable,
+            @Nullable String problem,
+            long preparing,
+            long ready,
+            long removing) {}
 
     Lanes(
             Settings settings,
@@ -39,33 +54,61 @@ final class Lanes implements StatusPart {
             Workspaces workspaces,
             Outbox outbox,
             Clock clock,
-            Reconcilers reconcilers,
+            Shards shards,
             @ConfigProperty(name = "sluice.provisioner.patience") Duration patience) {
+        this.installation = installation.id();
         this.workspaces = workspaces;
-        settings.clusters().values().stream()
-                .flatMap(cluster -> cluster.logins().stream())
-                .forEach(login -> {
-                    ClusterDisk disk = new ClusterDisk(login, installation.id());
-                    lanes.put(
-                            login.name(),
-                            new Lane(
-                                    login.name(),
-                                    disk,
-                                    sources,
-                                    workspaces,
-                                    outbox,
-                                    new Patience(patience),
-                                    clock,
-                                    reconcilers));
-                });
+        this.shards = shards;
+        settings.clusters()
+                .values()
+                .forEach(cluster -> cluster.logins().forEach(login -> logins.put(login.name(), login)));
+        given = shards.serve(settings.clusters(), (cluster, reconcilers) -> {
+            Map<String, Lane> own = new HashMap<>();
+            for (ClusterSettings login : cluster.logins()) {
+                own.put(
+                        login.name(),
+                        new Lane(
+                                login.name(),
+                                new ClusterDisk(login, installation.id()),
+                                attempt -> ready(login, attempt),
+                                sources,
+                                workspaces,
+                                outbox,
+                                new Patience(patience),
+                                clock,
+                                reconcilers));
+            }
+            lanes.putAll(own);
+            return new Shards.Owner(this::wake, () -> leave(own));
+        });
     }
 
-    Optional<Lane> of(Workspace workspace) {
-        return Optional.ofNullable(workspace.cluster).map(lanes::get);
+    /** Whichever instance serves it. */
+    Optional<ClusterSettings> loginOf(Workspace workspace) {
+        return Optional.ofNullable(workspace.cluster).map(logins::get);
     }
 
     Set<String> clusters() {
-        return lanes.keySet();
+        return logins.keySet();
+    }
+
+    WorkspaceReady ready(ClusterSettings login, AttemptId attempt) {
+        ClusterDisk.Places places = ClusterDisk.places(login, installation, attempt);
+        return new WorkspaceReady(attempt, places.tree(), places.control());
+    }
+
+    void wakeAfterCommit(ClusterSettings login, AttemptId attempt) {
+        shards.wakeAfterCommit(ClusterSettings.clusterOf(login.name()), login.name() + " " + attempt);
+    }
+
+    private void wake(String loginAndAttempt) {
+        String[] words = loginAndAttempt.split(" ", 2);
+        Optional.ofNullable(lanes.get(words[0])).ifPresent(lane -> lane.wake(AttemptId.fromString(words[1])));
+    }
+
+    private void leave(Map<String, Lane> own) {
+        own.forEach(lanes::remove);
+        own.values().forEach(Lane::close);
     }
 
     @Override
@@ -75,22 +118,22 @@ final class Lanes implements StatusPart {
 
     @Override
     public List<ClusterStatus> status() {
-        List<ClusterStatus> all = new ArrayList<>();
-        lanes.forEach((name, lane) -> {
-            Lane.Contact contact = lane.contact();
-            all.add(new ClusterStatus(
-                    name,
-                    contact.reachable(),
-                    contact.problem(),
-                    workspaces.count(name, Stage.PREPARING),
-                    workspaces.count(name, Stage.READY),
-                    workspaces.count(name, Stage.RELEASED)));
-        });
-        return all;
+        return given.stream()
+                .flatMap(cluster -> cluster.logins().stream())
+                .map(login -> status(login.name()))
+                .toList();
     }
 
-    @PreDestroy
-    void close() {
-        lanes.values().forEach(Lane::close);
+    private ClusterStatus status(String login) {
+        Lane lane = lanes.get(login);
+        Lane.Contact contact = lane == null ? Lane.Contact.NONE : lane.contact();
+        return new ClusterStatus(
+                login,
+                lane == null,
+                contact.reachable(),
+                contact.problem(),
+                workspaces.count(login, Stage.PREPARING),
+                workspaces.count(login, Stage.READY),
+                workspaces.count(login, Stage.RELEASED));
     }
 }

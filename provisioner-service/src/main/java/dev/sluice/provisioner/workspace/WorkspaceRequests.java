@@ -52,14 +52,15 @@ final class WorkspaceRequests implements EventHandler {
     private void begin(AttemptRequested requested) {
         Workspace workspace = Workspace.requested(requested.attempt(), requested.spec(), clock.instant());
         workspaces.persist(workspace);
-        lanes.of(workspace)
-                .ifPresentOrElse(lane -> lane.wakeAfterCommit(requested.attempt()), () -> refuseCluster(workspace));
+        lanes.loginOf(workspace)
+                .ifPresentOrElse(
+                        login -> lanes.wakeAfterCommit(login, requested.attempt()), () -> refuseCluster(workspace));
     }
 
     /** Admission repeats a request when the attempt stays silent, so the first answer may have been lost. */
     private void answerAgain(Workspace workspace) {
         if (workspace.stage == Stage.READY) {
-            lanes.of(workspace).ifPresent(lane -> outbox.send(lane.ready(workspace.id())));
+            lanes.loginOf(workspace).ifPresent(login -> outbox.send(lanes.ready(login, workspace.id())));
         } else if (workspace.stage == Stage.FAILED) {
             outbox.send(workspace.failure());
         }
@@ -77,7 +78,7 @@ final class WorkspaceRequests implements EventHandler {
         Workspace workspace = lockOrCreate(attempt, Stage.REMOVED);
         if (workspace.stage.compareTo(Stage.RELEASED) < 0) {
             workspace.enter(workspace.cluster == null ? Stage.REMOVED : Stage.RELEASED, clock.instant());
-            lanes.of(workspace).ifPresent(lane -> lane.wakeAfterCommit(attempt));
+            lanes.loginOf(workspace).ifPresent(login -> lanes.wakeAfterCommit(login, attempt));
         }
     }
 

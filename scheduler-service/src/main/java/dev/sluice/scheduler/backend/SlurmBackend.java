@@ -28,7 +28,7 @@ final class SlurmBackend implements Backend {
     private final JobNames names;
 
     SlurmBackend(Cluster cluster, JobFolders folders, JobNames names) {
-        helper = cluster.helper(folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh")));
+        helper = cluster.helperAfterSetup(folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh")));
         launcher = new Launcher(helper, folders);
         this.folders = folders;
         this.names = names;

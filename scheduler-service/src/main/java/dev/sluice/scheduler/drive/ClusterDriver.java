@@ -18,7 +18,6 @@ import dev.sluice.settings.ClusterSettings;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,7 +28,7 @@ final class ClusterDriver implements AutoCloseable {
     /** Nothing waits for a sweep but a wake-up that was lost, and a record that never comes. */
     private static final Duration SWEEP = Duration.ofSeconds(30);
 
-    private final ClusterSettings settings;
+    
     private final Siblings siblings;
     private final String name;
     private final Attempts attempts;
@@ -43,13 +42,6 @@ final class ClusterDriver implements AutoCloseable {
     private final Reconciler<AttemptId> following;
     private final Reconciler<AttemptId> collecting;
 
-    /**
-     * @param problem why the cluster cannot be reached or asked
-     * @param ready attempts that wait to be launched
-     * @param live jobs that are pending or running
-     */
-    record ClusterStatus(String name, String type, @Nullable String problem, long ready, long live) {}
-
     ClusterDriver(
             ClusterSettings settings,
             Siblings siblings,
@@ -59,7 +51,7 @@ final class ClusterDriver implements AutoCloseable {
             Outbox outbox,
             Reconcilers reconcilers,
             Clock clock) {
-        this.settings = settings;
+        
         this.siblings = siblings;
         this.attempts = attempts;
         this.clock = clock;
@@ -77,13 +69,14 @@ final class ClusterDriver implements AutoCloseable {
         siblings.join(() -> dispatching.wake(name));
     }
 
-    void wakeAfterCommit() {
-        dispatching.wakeAfterCommit(name);
+    void wake() {
+        dispatching.wake(name);
     }
 
-    ClusterStatus status() {
-        String type = settings.type().name().toLowerCase(Locale.ROOT);
-        return new ClusterStatus(name, type, dispatcher.problem(), attempts.countReady(name), attempts.countLive(name));
+    /** Why the cluster cannot be reached or asked. */
+    @Nullable
+    String problem() {
+        return dispatcher.problem();
     }
 
     private void dispatch() {

@@ -2,7 +2,7 @@ package dev.sluice.scheduler.drive;
 
 import dev.sluice.messaging.Installation;
 import dev.sluice.messaging.Outbox;
-import dev.sluice.messaging.Reconcilers;
+import dev.sluice.messaging.Shards;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Dispatching;
 import dev.sluice.scheduler.secrets.Secrets;
@@ -10,19 +10,38 @@ import dev.sluice.service.StatusPart;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import io.quarkus.runtime.Startup;
-import jakarta.annotation.PreDestroy;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
-/** Drives every login of every cluster in the settings. */
+/** Drives every login of the clusters that this instance owns. */
 @Startup
 @Singleton
 final class ClusterDrivers implements Dispatching, StatusPart {
-    private final Map<String, ClusterDriver> drivers = new TreeMap<>();
+    private final Attempts attempts;
+    private final Shards shards;
+    private final List<ClusterSettings> given;
+    private final Map<String, ClusterDriver> drivers = new ConcurrentHashMap<>();
+
+    /**
+     * @param standby whether another instance drives it
+     * @param problem why the cluster cannot be reached or asked
+     * @param ready attempts that wait to be launched
+     * @param live jobs that are pending or running
+     */
+    record ClusterStatus(
+            String name,
+            String type,
+            boolean standby,
+            @Nullable String problem,
+            long ready,
+            long live) {}
 
     ClusterDrivers(
             Settings settings,
@@ -30,22 +49,34 @@ final class ClusterDrivers implements Dispatching, StatusPart {
             Secrets secrets,
             Attempts attempts,
             Outbox outbox,
-            Reconcilers reconcilers,
+            Shards shards,
             Clock clock) {
-        for (ClusterSettings cluster : settings.clusters().values()) {
+        this.attempts = attempts;
+        this.shards = shards;
+        given = shards.serve(settings.clusters(), (cluster, reconcilers) -> {
             Siblings siblings = new Siblings(cluster.name());
+            Map<String, ClusterDriver> own = new HashMap<>();
             for (ClusterSettings login : cluster.logins()) {
-                drivers.put(
+                own.put(
                         login.name(),
                         new ClusterDriver(
                                 login, siblings, installation.id(), secrets, attempts, outbox, reconcilers, clock));
             }
-        }
+            drivers.putAll(own);
+            return new Shards.Owner(
+                    login -> Optional.ofNullable(own.get(login)).ifPresent(ClusterDriver::wake), () -> leave(own));
+        });
+    }
+
+    /** Jobs run on, and the next owner picks them up. */
+    private void leave(Map<String, ClusterDriver> own) {
+        own.forEach(drivers::remove);
+        own.values().forEach(ClusterDriver::close);
     }
 
     @Override
     public void wakeAfterCommit(String login) {
-        Optional.ofNullable(drivers.get(login)).ifPresent(ClusterDriver::wakeAfterCommit);
+        shards.wakeAfterCommit(ClusterSettings.clusterOf(login), login);
     }
 
     @Override
@@ -54,13 +85,21 @@ final class ClusterDrivers implements Dispatching, StatusPart {
     }
 
     @Override
-    public List<ClusterDriver.ClusterStatus> status() {
-        return drivers.values().stream().map(ClusterDriver::status).toList();
+    public List<ClusterStatus> status() {
+        return given.stream()
+                .flatMap(cluster -> cluster.logins().stream())
+                .map(this::status)
+                .toList();
     }
 
-    /** Jobs run on, and the next start picks them up. */
-    @PreDestroy
-    void disconnect() {
-        drivers.values().forEach(ClusterDriver::close);
+    private ClusterStatus status(ClusterSettings login) {
+        ClusterDriver driver = drivers.get(login.name());
+        return new ClusterStatus(
+                login.name(),
+                login.type().name().toLowerCase(Locale.ROOT),
+                driver == null,
+                driver == null ? null : driver.problem(),
+                attempts.countReady(login.name()),
+                attempts.countLive(login.name()));
     }
 }

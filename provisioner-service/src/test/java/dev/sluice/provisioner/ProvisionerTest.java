@@ -249,6 +249,14 @@ class ProvisionerTest {
     }
 
     @Test
+    void aChangedHostKeyFailsTheAttemptAsThatWithNoRetry() {
+        WorkspaceFailed failure = failed(request(spec(repository("rekeyed", Map.of("a", "1")), "rekeyed")));
+        assertThat(failure.reason())
+                .contains("host key", "has changed from the one in clusters.rekeyed.ssh.known-hosts-file");
+        assertThat(failure.retryable()).isFalse();
+    }
+
+    @Test
     void aStalledClusterDelaysNoOtherAndItsCancelledAttemptsLeaveNothing() {
         HostedRepository repository = repository("stalled", Map.of("a", "1"));
         Path workspaces = ownFolder(ready(request(spec(repository, "beta")))).resolve("workspaces");

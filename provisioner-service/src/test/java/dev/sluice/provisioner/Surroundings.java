@@ -35,7 +35,11 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
             wire = new Wire(beta.port());
             String settings = github.settings() + "clusters:\n" + alpha.yaml() + alpha.forkLoginYaml()
                     + betaAt("beta", wire.port()) + betaAt("dead", Ports.free(1))
-                    + "repositories:\n  acme/*: {clusters: [alpha, beta, dead]}\n";
+                    + beta.yaml("rekeyed", "slurm")
+                            .replace(
+                                    beta.knownHosts().toString(),
+                                    write("stale.known_hosts", beta.knownHostsWithAnotherKey()))
+                    + "repositories:\n  acme/*: {clusters: [alpha, beta, dead, rekeyed]}\n";
             return Map.of(
                     "sluice.config", write("sluice.yml", settings),
                     "sluice.local-token-file", write("local.token", TOKEN),

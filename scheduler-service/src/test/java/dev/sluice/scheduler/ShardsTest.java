@@ -40,7 +40,9 @@ class ShardsTest extends SchedulerFixture {
     void aStandbyEvictsAFrozenOwnerAndHearsWhatWasMeantForIt() throws Exception {
         try (Connection presence = connect();
                 Connection frozen = connect()) {
-            run(presence, "select pg_advisory_lock(hashtextextended('instance frozen', 0)), pg_advisory_lock(hashtextextended('owner of contested', 0)); insert into instance values ('frozen')");
+            run(
+                    presence,
+                    "select pg_advisory_lock(hashtextextended('instance frozen', 0)), pg_advisory_lock(hashtextextended('owner of contested', 0)); insert into instance values ('frozen')");
             run(frozen, "set application_name = 'frozen'");
             frozen.setAutoCommit(false);
             run(frozen, "select pg_advisory_xact_lock_shared(hashtextextended('epoch of contested', 0))");
@@ -71,7 +73,9 @@ class ShardsTest extends SchedulerFixture {
                 wake("lost");
                 assertThat(next()).isEqualTo("key: another instance has taken over lost");
             }
-            run(other, "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and (classid::bigint << 32 | objid::bigint) = hashtextextended('owner of lost', 0)");
+            run(
+                    other,
+                    "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and (classid::bigint << 32 | objid::bigint) = hashtextextended('owner of lost', 0)");
         }
         assertThat(List.of(next(), next())).containsExactlyInAnyOrder("closed", "started");
     }
@@ -79,7 +83,8 @@ class ShardsTest extends SchedulerFixture {
     private void serve(String shard) {
         shards.serve(Map.of(shard, shard), (name, reconcilers) -> {
             Reconciler<String> work = reconcilers.create(name, 1, Duration.ofDays(1), List::of, key -> {
-                Throwable failure = catchThrowable(() -> QuarkusTransaction.requiringNew().run(() -> {}));
+                Throwable failure =
+                        catchThrowable(() -> QuarkusTransaction.requiringNew().run(() -> {}));
                 happenings.add(key + ": " + (failure == null ? "done" : failure.getMessage()));
             });
             happenings.add("started");
@@ -97,7 +102,13 @@ class ShardsTest extends SchedulerFixture {
 
     private Connection connect() throws SQLException {
         URI url = URI.create(setting("jdbc.url").substring("jdbc:".length()));
-        return new Database(url.getHost(), url.getPort(), url.getPath().substring(1), setting("username"), setting("password")).connect();
+        return new Database(
+                        url.getHost(),
+                        url.getPort(),
+                        url.getPath().substring(1),
+                        setting("username"),
+                        setting("password"))
+                .connect();
     }
 
     private String setting(String name) {

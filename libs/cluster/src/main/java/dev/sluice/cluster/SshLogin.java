@@ -51,11 +51,16 @@ final class SshLogin {
 
     /** A key that stays locked is never offered, since sshd would count that as a failed login. */
     private void loadKey(JSch jsch) {
-        byte[] passphrase = settings.passphrase()
-                .map(file -> read(file, Kind.LOGIN_REFUSED).getBytes(UTF_8))
-                .orElse(null);
-        load(settings.key(), Kind.LOGIN_REFUSED, key -> jsch.addIdentity(settings.user(), key, null, passphrase));
-        if (jsch.getIdentityRepository().getIdentities().stream().anyMatch(Identity::isEncrypted)) {
+        load(settings.key(), Kind.LOGIN_REFUSED, key -> {
+            jsch.addIdentity(settings.user(), key, null, null);
+            unlock(jsch.getIdentityRepository().getIdentities().firstElement());
+        });
+    }
+
+    private void unlock(Identity identity) throws JSchException {
+        Optional<byte[]> passphrase =
+                settings.passphrase().map(file -> read(file, Kind.LOGIN_REFUSED).getBytes(UTF_8));
+        if (identity.isEncrypted() && (passphrase.isEmpty() || !identity.setPassphrase(passphrase.get()))) {
             String key = settings.key().key();
             throw new ClusterFailure(
                     Kind.LOGIN_REFUSED,

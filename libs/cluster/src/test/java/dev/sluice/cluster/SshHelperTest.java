@@ -58,8 +58,8 @@ class SshHelperTest extends HelperContract {
 
     @Test
     void aChangedHostKeyIsRefusedAsThat() throws IOException {
-        String otherKey = Files.readString(Path.of(lab.key() + ".pub"));
-        Path pinned = Files.writeString(files.resolve("hosts"), "[127.0.0.1]:" + lab.port() + " " + otherKey);
+
+        Path pinned = Files.writeString(files.resolve("hosts"), lab.knownHostsWithAnotherKey());
         assertRefused(
                 ssh(lab.key(), pinned), ClusterFailure.Kind.HOST_KEY, "has changed from the one in known-hosts-file");
     }

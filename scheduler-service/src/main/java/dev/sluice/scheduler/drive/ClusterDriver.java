@@ -28,7 +28,6 @@ final class ClusterDriver implements AutoCloseable {
     /** Nothing waits for a sweep but a wake-up that was lost, and a record that never comes. */
     private static final Duration SWEEP = Duration.ofSeconds(30);
 
-    
     private final Siblings siblings;
     private final String name;
     private final Attempts attempts;
@@ -51,7 +50,7 @@ final class ClusterDriver implements AutoCloseable {
             Outbox outbox,
             Reconcilers reconcilers,
             Clock clock) {
-        
+
         this.siblings = siblings;
         this.attempts = attempts;
         this.clock = clock;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,6 +46,11 @@ public record LabCluster(String name, Path lab, int port) {
 
     public Path knownHosts() {
         return lab.resolve("known_hosts");
+    }
+
+    /** The text of a known_hosts file from before a change of the host's key. */
+    public String knownHostsWithAnotherKey() throws IOException {
+        return "[" + host() + "]:" + port + " " + Files.readString(Path.of(key() + ".pub"));
     }
 
     /** For {@code ssh -F FILE NAME}. */

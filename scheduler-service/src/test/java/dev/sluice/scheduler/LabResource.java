@@ -40,7 +40,8 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
                     + "    slots: 8\n";
             return Map.of(
                     "sluice.config",
-                    Files.writeString(lab.lab().resolve("sluice.yml"), settings).toString());
+                    Files.writeString(lab.lab().resolve("sluice.yml"), settings + JobLab.yaml(lab))
+                            .toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -155,7 +155,7 @@ class SchedulerTest extends SchedulerFixture {
         AttemptId id = start("machine", Map.of(), test(UNTIL_GO + "seq 200000"));
         awaitLog(id, "waiting");
         long watcher = Long.parseLong(
-                Files.readString(folders().resolve("watcher")).strip().replaceAll(".* ", ""));
+                Files.readString(folders().resolve("watcher-machine")).strip().replaceAll(".* ", ""));
         ProcessHandle connection =
                 ProcessHandle.of(watcher).flatMap(ProcessHandle::parent).orElseThrow();
         assertThat(connection.info().command().orElseThrow()).contains("sshd");

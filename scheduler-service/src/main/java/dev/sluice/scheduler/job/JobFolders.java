@@ -49,6 +49,7 @@ public record JobFolders(String path, ClusterSettings cluster, Secrets secrets, 
         return new HelperScript(String.join(
                 "\n",
                 "readonly ATTEMPTS=" + quoted(path),
+                "readonly LOGIN=" + quoted(cluster.name()),
                 "readonly JOB_SCRIPT=" + quoted(JOB_SCRIPT),
                 shell("folders.sh", "sealed.sh"),
                 more.verbs()));

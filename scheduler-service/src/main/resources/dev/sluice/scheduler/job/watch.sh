@@ -29,13 +29,18 @@ tick() {
 }
 
 answer_bells() {
-  local bells=("$ATTEMPTS"/bells/*) newest
+  local bells=("$ATTEMPTS"/bells/*) bell ours=() newest
   ((${#bells[@]})) || return
+  # Two clusters may share a root, so a bell is left for whoever watches its attempt.
+  for bell in "${bells[@]##*/}"; do
+    [[ -z ${watched[$bell]+known} && -d $ATTEMPTS/$bell ]] || ours+=("$bell")
+  done
+  ((${#ours[@]})) || return
   # A helper whose connection broke lives on for a minute, and must leave the bells to its successor.
-  read -r newest <"$ATTEMPTS/watcher"
+  read -r newest <"$ATTEMPTS/watcher-$LOGIN"
   [[ $newest == "$WATCHER" ]] || exit
-  notify "${bells[*]##*/}"
-  rm -f -- "${bells[@]}"
+  notify "${ours[*]}"
+  (cd -- "$ATTEMPTS/bells" && exec rm -f -- "${ours[@]}")
   stirred=$SECONDS
   pace
 }
@@ -53,7 +58,7 @@ check_logs() {
 # look ID: prints the claim, the progress and the result, each up to a form feed, and watches the attempt from now on.
 verb_look() {
   local folder=$ATTEMPTS/$1 claim='' progress='' result=''
-  ((${#watched[@]})) || echo "$WATCHER" >"$ATTEMPTS/watcher"
+  ((${#watched[@]})) || echo "$WATCHER" >"$ATTEMPTS/watcher-$LOGIN"
   : "$folder"/*
   # The result is read first, so that the progress is never older than it.
   [[ ! -f $folder/result ]] || IFS= read -r -d '' -n 524288 result <"$folder/result"

@@ -251,4 +251,14 @@ class JobScriptTest extends JobScriptFixture {
 
         assertThat(record().matched()).contains("Init failed [1]");
     }
+
+    @Test
+    void aSignalThatComesJustAsAStepEndsNeverHangsTheScript() throws Exception {
+        stage(Map.of(), "exec kill -TERM $PPID", "echo too far");
+        for (int turn = 0; turn < 50; turn++) {
+            assertThat(ended(run())).isEqualTo(1);
+            assertThat(ends()).endsWith(":stopped TERM");
+            Files.delete(folder.resolve("claim"));
+        }
+    }
 }

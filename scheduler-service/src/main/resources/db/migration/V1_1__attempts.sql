@@ -9,6 +9,16 @@ create table attempt (
     control text,
     workspace_failure bytea,
     cancel_requested boolean not null,
+    cancel_sent boolean not null,
+    repository text,
+    shape text,
+    lane text,
+    ready_at timestamptz,
+    tries integer not null,
+    avoiding boolean not null,
+    pending_reason text,
+    expected_start timestamptz,
+    hopeless text,
     start_by timestamptz,
     cleanup_by timestamptz,
     job_name text not null,
@@ -16,7 +26,8 @@ create table attempt (
     relaunched boolean not null,
     started boolean not null,
     steps_started integer not null,
-    signalled boolean not null,
+    nodes text,
+    record_at timestamptz,
     gone_at timestamptz,
     end_cause text,
     end_detail text,
@@ -26,3 +37,4 @@ create table attempt (
 
 create index attempt_by_phase on attempt (login, phase, created_at);
 create index attempt_by_cluster on attempt (cluster, phase);
+create index attempt_in_preparation on attempt (shape) where phase = 'WAITING';

@@ -11,6 +11,7 @@ import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.ResultEvent.AttemptPending;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.ResultEvent.StepStarted;
@@ -56,6 +57,7 @@ class SchedulerTest extends SchedulerFixture {
         assertThat(ending(id).verdict()).isEqualTo(CellState.PASSED);
         assertThat(log(id)).isEqualTo("==> Build\nwaiting\n$(id) 'é'\n\n==> Spread\n8 b1 8 b2\n");
         assertThat(results(id))
+                .filteredOn(event -> !(event instanceof AttemptPending))
                 .extracting(event -> event.getClass().getSimpleName())
                 .containsExactly(
                         "AttemptQueued",
@@ -92,7 +94,9 @@ class SchedulerTest extends SchedulerFixture {
     void aRefusedSbatchIsInfrastructureInSlurmsWords() {
         AttemptFinished end = ending(start("beta", Map.of(SbatchOption.PARTITION, "nope"), test("true")));
         assertThat(end.verdict()).isEqualTo(CellState.INFRA_ERROR);
-        assertThat(end.reason()).contains("invalid partition specified: nope");
+        assertThat(end.reason())
+                .contains("invalid partition specified: nope")
+                .endsWith("check the job's slurm.partition (nope)");
         assertThat(end.retryable()).isFalse();
     }
 
@@ -179,7 +183,8 @@ class SchedulerTest extends SchedulerFixture {
                 .until(() -> clusterStatus("local").path("ready").asInt() == 2);
         topics.publish(new CancelRequested(third, "local"));
         assertThat(ending(third).verdict()).isEqualTo(CellState.CANCELLED);
-        assertThat(results(second)).isEmpty();
+        assertThat(event(AttemptPending.class, second).reason()).isEqualTo("all slots of local are taken");
+        assertThat(results(second)).hasSize(1);
 
         topics.publish(new CancelRequested(first, "local"));
         assertThat(ending(first).verdict()).isEqualTo(CellState.CANCELLED);

@@ -1,5 +1,7 @@
 package dev.sluice.events;
 
+import java.time.Duration;
+
 public enum Topic implements Word {
     REQUESTS,
     RUNS,
@@ -8,6 +10,8 @@ public enum Topic implements Word {
     RESULTS,
     LOGS,
     DEAD_LETTERS;
+
+    public static final Duration RETENTION = Duration.ofDays(7);
 
     public String kafkaName() {
         return "sluice." + word();

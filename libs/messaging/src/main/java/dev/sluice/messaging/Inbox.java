@@ -121,7 +121,7 @@ public final class Inbox {
     private void prune() {
         QuarkusTransaction.requiringNew()
                 .run(() -> database.createNativeMutationQuery("delete from inbox where received_at < ?1")
-                        .setParameter(1, Instant.now().minus(Topics.RETENTION.multipliedBy(2)))
+                        .setParameter(1, Instant.now().minus(Topic.RETENTION.multipliedBy(2)))
                         .executeUpdate());
     }
 

@@ -20,7 +20,7 @@ import org.apache.kafka.common.errors.TopicExistsException;
 @Startup
 @Singleton
 final class Topics {
-    static final Duration RETENTION = Duration.ofDays(7);
+
     /** As many instances of a service can share a topic. */
     private static final int PARTITIONS = 4;
 
@@ -42,7 +42,8 @@ final class Topics {
                     .map(Topic::kafkaName)
                     .filter(name -> !existing.contains(name))
                     .map(name -> new NewTopic(name, Optional.of(PARTITIONS), Optional.empty())
-                            .configs(Map.of(TopicConfig.RETENTION_MS_CONFIG, String.valueOf(RETENTION.toMillis()))))
+                            .configs(Map.of(
+                                    TopicConfig.RETENTION_MS_CONFIG, String.valueOf(Topic.RETENTION.toMillis()))))
                     .toList();
             admin.createTopics(missing)
                     .all()

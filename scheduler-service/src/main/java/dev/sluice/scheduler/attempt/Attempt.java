@@ -11,11 +11,7 @@ import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
-import dev.sluice.events.ResultEvent.AttemptStarted;
-import dev.sluice.events.ResultEvent.StepStarted;
-import dev.sluice.events.Step;
 import dev.sluice.events.Trust;
-import dev.sluice.events.When;
 import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
@@ -23,12 +19,16 @@ import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Job;
 import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Sighting;
+import dev.sluice.scheduler.job.Submission;
+import dev.sluice.scheduler.job.Try;
 import dev.sluice.scheduler.judge.Evidence;
 import dev.sluice.scheduler.judge.JobEnd;
 import dev.sluice.scheduler.judge.Judge;
 import dev.sluice.scheduler.judge.ResultRecord;
+import dev.sluice.scheduler.judge.Trouble;
 import dev.sluice.scheduler.judge.Verdict;
 import dev.sluice.settings.ClusterSettings;
+import jakarta.persistence.Embedded;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -67,6 +67,16 @@ public class Attempt {
     private byte @Nullable [] workspaceFailure;
     private boolean cancelRequested;
 
+    /** Whether the back end has been told, since a survey last saw the job. */
+    @SuppressWarnings("UnusedVariable") // Queries read it.
+    private boolean cancelSent;
+
+    @Embedded
+    private Queueing queueing = new Queueing();
+
+    @Embedded
+    private Progress progress = new Progress();
+
     /** Set while a queue-timeout could still hit it. */
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant startBy;
@@ -77,12 +87,9 @@ public class Attempt {
     private String jobName;
     private @Nullable String jobId;
     private boolean relaunched;
-    private boolean started;
-    /** One more than the index of the last step that started. */
-    private int stepsStarted;
 
-    @SuppressWarnings("UnusedVariable") // Queries read it.
-    private boolean signalled;
+    /** When its record was first seen. */
+    private @Nullable Instant recordAt;
 
     private @Nullable Instant goneAt;
 
@@ -107,6 +114,7 @@ public class Attempt {
         if (spec == null) {
             spec = Json.write(requested);
             cluster = requested.cluster();
+            queueing.classify(id(), requested);
             login = ClusterSettings.loginName(cluster, requested.trust() == Trust.FORK);
         }
     }
@@ -140,6 +148,7 @@ public class Attempt {
         }
         if (spec != null && workspace != null) {
             phase = Phase.READY;
+            queueing.enter(now);
             startBy = Optional.ofNullable(work().queueTimeout()).map(now::plus).orElse(null);
         }
         return List.of();
@@ -166,20 +175,68 @@ public class Attempt {
         }
         if (launch instanceof Launch.Accepted accepted) {
             phase = Phase.LAUNCHED;
+            queueing.leave();
             jobId = accepted.job().orElse(null);
             return List.of(new AttemptQueued(id(), cluster().orElseThrow(), jobId, now));
         }
         if (launch instanceof Launch.Refused refused) {
             return endWithoutJob(Verdict.infrastructure(refused.reason(), refused.retryable()), now);
         }
-        phase = Phase.UNCLEAR;
+        if (launch instanceof Launch.Unclear) {
+            phase = Phase.UNCLEAR;
+        } else if (phase == Phase.READY) {
+            queueing.nextTry();
+        }
+        return launch instanceof Launch.TooFancy ? stopAvoiding() : List.of();
+    }
+
+    /** From now on it asks for no more than a plain job on any nodes. */
+    public List<Event> stopAvoiding() {
+        queueing.simplify();
+        queueing.leave();
         return List.of();
     }
 
-    /** An earlier try may yet turn into a twin, which nothing but a cancel by name would take out of the queue. */
-    public List<Event> relaunching() {
+    /** It waits in Sluice's own queue. */
+    public List<Event> heldBack(String reason, Instant now) {
+        return phase == Phase.READY ? queueing.pending(id(), reason, null, now) : List.of();
+    }
+
+    /** It waits in Slurm's queue, unless it has started since Slurm said so. */
+    public List<Event> pending(String reason, @Nullable Instant expectedStart, Instant now) {
+        return isQueued() ? queueing.pending(id(), reason, expectedStart, now) : List.of();
+    }
+
+    /** Its claim is then taken, as at a queue-timeout. */
+    public void giveUp(String why, Instant now) {
+        if (isQueued()) {
+            queueing.giveUp(why);
+            startBy = now;
+        }
+    }
+
+    private boolean isQueued() {
+        return phase == Phase.LAUNCHED && !progress.hasStarted();
+    }
+
+    /** A survey found no job. After an unclear try that means another, though the first may yet turn into a twin. */
+    public List<Event> missing(JobEnd end, Instant now) {
+        if (phase != Phase.UNCLEAR || cancelRequested) {
+            return gone(end, now);
+        }
+        phase = Phase.READY;
         relaunched = true;
+        queueing.nextTry();
         return List.of();
+    }
+
+    public List<Event> cancelSent(boolean sent) {
+        cancelSent = sent;
+        return List.of();
+    }
+
+    public void ranOn(String nodes) {
+        progress.ranOn(nodes);
     }
 
     /** The claim was tried for, on a cancel or at the queue-timeout. */
@@ -203,9 +260,7 @@ public class Attempt {
         return cleanupBy != null
                 && now.isBefore(cleanupBy)
                 && awaitsVerdict()
-                && work().steps().stream()
-                        .skip(Math.max(0, stepsStarted - 1))
-                        .anyMatch(step -> step.when() == When.ALWAYS);
+                && progress.hasAlwaysStepLeft(work().steps());
     }
 
     public List<Event> gone(JobEnd end, Instant now) {
@@ -219,11 +274,7 @@ public class Attempt {
 
     /** Whether {@link #observe} could change anything. */
     public boolean isNews(Sighting sighting) {
-        return isGone()
-                || sighting.withdrawn()
-                || sighting.record().isPresent()
-                || (sighting.start().isPresent()
-                        && (!started || sighting.steps().stream().anyMatch(index -> index >= stepsStarted)));
+        return isGone() || sighting.withdrawn() || sighting.record().isPresent() || progress.isBehind(sighting);
     }
 
     /** @param goneBefore whether the job was known to be gone before the look, which else may have missed its record */
@@ -233,41 +284,36 @@ public class Attempt {
         }
         Work work = work();
         List<Event> events = new ArrayList<>();
-        sighting.start().ifPresent(start -> events.addAll(progress(start, sighting.steps(), work.steps(), now)));
+        sighting.start().ifPresent(start -> {
+            events.addAll(launched(new Launch.Accepted(start.job()), now));
+            events.addAll(progress.advance(id(), start, sighting.steps(), work.steps(), now));
+            startBy = null;
+        });
+        if (recordAt == null && sighting.record().isPresent()) {
+            recordAt = now;
+        }
         Evidence evidence = new Evidence(
                 sighting.record(),
                 cancelRequested,
                 sighting.withdrawn(),
                 end().filter(end -> goneBefore),
                 Duration.between(requireNonNullElse(goneAt, now), now));
-        Judge.verdict(work, evidence).ifPresent(verdict -> events.add(finish(verdict, sighting.record(), now)));
-        // A job that lost its claim still stands in the queue.
-        cancelRequested |= sighting.withdrawn() && !awaitsVerdict();
-        sighting.record().ifPresent(record -> noteLastAct(record, now));
-        return events;
-    }
-
-    private List<Event> progress(Sighting.Start start, List<Integer> stepsSeen, List<Step> steps, Instant now) {
-        List<Event> events = new ArrayList<>(launched(new Launch.Accepted(start.job()), now));
-        if (!started) {
-            started = true;
-            startBy = null;
-            events.add(new AttemptStarted(id(), start.nodes(), now));
-        }
-        for (int index : stepsSeen) {
-            if (index >= stepsStarted && index < steps.size()) {
-                events.add(new StepStarted(id(), index, steps.get(index).name(), now));
-                stepsStarted = index + 1;
+        boolean slurmMayExplain = jobId != null
+                && Judge.awaitsExplanation(work, evidence, Duration.between(requireNonNullElse(recordAt, now), now));
+        Optional<Verdict> verdict = queueing.hopeless()
+                .filter(why -> sighting.withdrawn() && !cancelRequested)
+                .map(why -> Verdict.infrastructure(why, false))
+                .or(() -> slurmMayExplain ? Optional.empty() : Judge.verdict(work, evidence));
+        if (verdict.isPresent()) {
+            events.add(finish(verdict.get(), sighting.record(), now));
+            // A job that lost its claim still stands in the queue.
+            cancelRequested |= sighting.withdrawn();
+            if (!relaunched
+                    && sighting.record().filter(ResultRecord::endedByItself).isPresent()) {
+                gone(new JobEnd(JobEnd.Cause.UNEXPLAINED, "it wrote its record"), now);
             }
         }
         return events;
-    }
-
-    private void noteLastAct(ResultRecord record, Instant now) {
-        signalled = !record.endedByItself();
-        if (record.endedByItself() && !relaunched) {
-            gone(new JobEnd(JobEnd.Cause.UNEXPLAINED, "it wrote its record"), now);
-        }
     }
 
     private List<Event> endWithoutJob(Verdict verdict, Instant now) {
@@ -290,7 +336,15 @@ public class Attempt {
                 record.map(ResultRecord::outputs).orElse(Map.of()),
                 record.flatMap(ResultRecord::summary).orElse(null),
                 now,
-                null);
+                verdict.retryable() ? suspectNodes(record) : null);
+    }
+
+    private @Nullable String suspectNodes(Optional<ResultRecord> record) {
+        return record.flatMap(ResultRecord::trouble)
+                .flatMap(Trouble::node)
+                .or(progress::nodes)
+                .filter(nodes -> jobId != null)
+                .orElse(null);
     }
 
     /** Kafka has the chunk. */
@@ -335,6 +389,22 @@ public class Attempt {
         return new Job(id(), jobName, requested, requireNonNull(workspace), requireNonNull(control));
     }
 
+    /** Absent unless it is to be launched. */
+    public Optional<Submission> submission() {
+        return phase == Phase.READY && !cancelRequested
+                ? Optional.of(new Submission(job(), queueing.tries(), queueing.isAvoiding()))
+                : Optional.empty();
+    }
+
+    public Try currentTry() {
+        return new Try(id(), queueing.tries());
+    }
+
+    /** Whether it had its verdict by then, and was thought to have no job. */
+    public boolean wasOverBy(Instant time) {
+        return goneAt == null ? phase == Phase.CLOSED : phase.compareTo(Phase.JUDGED) >= 0 && !goneAt.isAfter(time);
+    }
+
     public boolean isCancelRequested() {
         return cancelRequested;
     }
@@ -348,7 +418,7 @@ public class Attempt {
     }
 
     public boolean hasOpenLog() {
-        return !logClosed && (started || phase == Phase.JUDGED);
+        return !logClosed && (progress.hasStarted() || phase == Phase.JUDGED);
     }
 
     public long logOffset() {

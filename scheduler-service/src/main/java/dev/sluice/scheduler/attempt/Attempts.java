@@ -8,23 +8,33 @@ import jakarta.enterprise.context.ApplicationScoped;
 import jakarta.persistence.LockModeType;
 import jakarta.transaction.Transactional;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What it returns is a snapshot. Changes go through {@link #change}. */
+/** What it returns is a snapshot. Changes go through {@link #change} and {@link #changeAll}. */
 @ApplicationScoped
 @Transactional
 public class Attempts implements PanacheRepositoryBase<Attempt, String> {
     /** A job exists, or may. */
-    private static final String HAS_JOB = "phase in (UNCLEAR, LAUNCHED, JUDGED) and goneAt is null";
+    static final String HAS_JOB = "phase in (UNCLEAR, LAUNCHED, JUDGED) and goneAt is null";
 
     private static final String LIVE = "login = ?1 and " + HAS_JOB;
+    /** Bounds the memory that specs take, and the time for which rows are locked. */
+    private static final int AT_ONCE = 1000;
 
     private final Outbox outbox;
 
-    Attempts(Outbox outbox) {
+    private final LaunchQueue queue;
+
+    Attempts(Outbox outbox, LaunchQueue queue) {
         this.outbox = outbox;
+        this.queue = queue;
+    }
+
+    public LaunchQueue queue() {
+        return queue;
     }
 
     /** Applies a change under the row's lock, and commits its events with it. */
@@ -34,38 +44,53 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
         return attempt;
     }
 
+    /** In one transaction. Rows are locked in order, so that two of these cannot deadlock. */
+    public List<Attempt> changeAll(Collection<AttemptId> ids, Function<Attempt, List<Event>> change) {
+        if (ids.isEmpty()) {
+            return List.of();
+        }
+        List<Attempt> all = find("id in ?1 order by id", keys(ids))
+                .withLock(LockModeType.PESSIMISTIC_WRITE)
+                .list();
+        all.forEach(attempt -> change.apply(attempt).forEach(outbox::send));
+        return all;
+    }
+
+    public List<Attempt> withIds(Collection<AttemptId> ids) {
+        return list("id in ?1 order by createdAt, id", keys(ids));
+    }
+
+    private static List<String> keys(Collection<AttemptId> ids) {
+        return ids.stream().map(AttemptId::toString).toList();
+    }
+
     public Optional<Attempt> on(String login, AttemptId id) {
         return findByIdOptional(id.toString()).filter(attempt -> attempt.login().equals(Optional.of(login)));
     }
 
-    /** The oldest first. */
-    public List<Attempt> toLaunch(String login, int limit) {
-        return find("login = ?1 and phase = READY and not cancelRequested order by createdAt, id", login)
-                .page(0, limit)
+    /** Those that are cancelled, or have waited too long, and of which the back end has yet to be told. */
+    public List<Attempt> toWithdraw(String login, Instant now) {
+        return find(
+                        "login = ?1 and phase in (READY, UNCLEAR, LAUNCHED, JUDGED) and goneAt is null"
+                                + " and ((cancelRequested and not cancelSent) or startBy <= ?2)",
+                        login,
+                        now)
+                .page(0, AT_ONCE)
                 .list();
     }
 
-    public List<Attempt> toCancel(String login) {
-        return list(
-                "login = ?1 and phase in (READY, UNCLEAR, LAUNCHED, JUDGED) and goneAt is null and cancelRequested",
-                login);
-    }
-
-    public List<Attempt> live(String login) {
-        return list(LIVE, login);
+    public List<LiveJob> live(String login) {
+        return getEntityManager()
+                .createQuery(
+                        "select id, phase, jobId, cancelSent, queueing.avoiding, queueing.pendingReason,"
+                                + " queueing.expectedStart from Attempt where " + LIVE,
+                        LiveJob.class)
+                .setParameter(1, login)
+                .getResultList();
     }
 
     public long countLive(String login) {
         return count(LIVE, login);
-    }
-
-    /** Under all its logins. */
-    public long countLiveOnCluster(String cluster) {
-        return count("cluster = ?1 and " + HAS_JOB, cluster);
-    }
-
-    public List<Attempt> queuedTooLong(String login, Instant now) {
-        return list("login = ?1 and phase in (READY, UNCLEAR, LAUNCHED) and startBy <= ?2", login, now);
     }
 
     /** When a queue-timeout or a cleanup-timeout next runs out, after the given time. */
@@ -83,9 +108,21 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
         return count("login = ?1 and phase = READY", login);
     }
 
-    /** Whether an attempt cannot go on until the back end has been asked about it. */
-    public boolean anyAwaitsSurvey(String login) {
-        return count(LIVE + " and (phase = UNCLEAR or cancelRequested or signalled)", login) > 0;
+    /**
+     * @param stuck those that cannot go on until the back end has been asked about them
+     * @param unexplained those that have not started, with no reason known
+     */
+    public record Census(Long live, Long stuck, Long unexplained) {}
+
+    public Census census(String login) {
+        return getEntityManager()
+                .createQuery(
+                        "select count(*), count(*) filter (where phase = UNCLEAR or cancelRequested or recordAt is not null),"
+                                + " count(*) filter (where not progress.started and queueing.pendingReason is null)"
+                                + " from Attempt where " + LIVE,
+                        Census.class)
+                .setParameter(1, login)
+                .getSingleResult();
     }
 
     public List<AttemptId> withFolder(String login) {
@@ -97,5 +134,9 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
                 .getResultStream()
                 .map(AttemptId::fromString)
                 .toList();
+    }
+
+    public long forgetClosedBefore(Instant time) {
+        return delete("phase = CLOSED and coalesce(goneAt, createdAt) < ?1", time);
     }
 }

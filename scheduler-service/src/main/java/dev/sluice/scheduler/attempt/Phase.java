@@ -1,6 +1,6 @@
 package dev.sluice.scheduler.attempt;
 
-/** An attempt only moves down this list, and may skip. */
+/** An attempt moves down this list, and may skip. Only an unclear one goes back, once it is found to have no job. */
 public enum Phase {
     /** For its spec or its workspace. */
     WAITING,

@@ -6,42 +6,54 @@ import dev.sluice.cluster.HelperScript;
 import dev.sluice.cluster.Reply;
 import dev.sluice.events.AttemptId;
 import dev.sluice.scheduler.backend.Backend.Pace;
-import dev.sluice.scheduler.backend.Backend.Presence;
 import dev.sluice.scheduler.job.Claim;
 import dev.sluice.scheduler.job.Job;
 import dev.sluice.scheduler.job.JobFolders;
 import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Launcher;
+import dev.sluice.scheduler.job.Submission;
+import dev.sluice.scheduler.job.Try;
 import dev.sluice.scheduler.job.VerbFailure;
-import dev.sluice.scheduler.judge.JobEnd;
 import dev.sluice.slurm.SbatchCall;
-import java.util.HashMap;
+import dev.sluice.slurm.SbatchOption;
+import dev.sluice.slurm.SlurmOptions;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
 
 final class SlurmBackend implements Backend {
-    private final Helper helper;
+    private static final String ARRAY_SCRIPT = HelperScript.resource(SlurmBackend.class, "array-task.sh");
+
+    private final Helper submitting;
+    /** Apart, so that no cancel waits for an sbatch. */
+    private final Helper cancelling;
+
     private final Launcher launcher;
+    private final Launcher withdrawer;
     private final JobFolders folders;
     private final JobNames names;
+    private final Blame blame;
 
-    SlurmBackend(Cluster cluster, JobFolders folders, JobNames names) {
-        helper = cluster.helperAfterSetup(folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh")));
-        launcher = new Launcher(helper, folders);
+    SlurmBackend(SlurmOptions defaults, Cluster cluster, JobFolders folders, JobNames names) {
+        HelperScript script = folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh"));
+        submitting = cluster.helperAfterSetup(script);
+        cancelling = cluster.helperAfterSetup(script);
+        launcher = new Launcher(submitting, folders);
+        withdrawer = new Launcher(cancelling, folders);
         this.folders = folders;
         this.names = names;
+        blame = new Blame(defaults);
     }
 
     @Override
     public void connect() {
-        helper.start();
+        submitting.start();
     }
 
     @Override
-    public OptionalInt slots() {
-        return OptionalInt.empty();
+    public void connectForCancels() {
+        cancelling.start();
     }
 
     @Override
@@ -50,44 +62,97 @@ final class SlurmBackend implements Backend {
     }
 
     @Override
-    public Launch launch(Job job, boolean again) {
-        SbatchCall call = new SbatchCall(
-                job.spec().slurm(), job.spec().work().timeLimit(), job.name(), folders.folder(job.attempt()));
-        return launcher.launch(
-                job,
-                again,
-                call.arguments(),
-                reply -> SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr()));
+    public boolean takesArrays() {
+        return true;
     }
 
     @Override
-    public Claim withdraw(AttemptId attempt) {
-        return launcher.withdraw(attempt);
+    public Launch launch(List<Submission> jobs) {
+        Submission first = jobs.get(0);
+        return launcher.launch(jobs, jobs.size() == 1 ? alone(first) : asArray(jobs), reply -> {
+            Launch launch = SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr());
+            if (!(launch instanceof Launch.Refused refused)) {
+                return launch;
+            }
+            boolean plainerMayPass = first.avoiding() || (jobs.size() > 1 && !Blame.isAboutResources(refused.reason()));
+            return plainerMayPass
+                    ? new Launch.TooFancy()
+                    : new Launch.Refused(
+                            blame.explain(refused.reason(), first.job().spec()), false);
+        });
+    }
+
+    private List<String> alone(Submission submission) {
+        Job job = submission.job();
+        SlurmOptions options = job.spec().slurm();
+        SbatchCall call = new SbatchCall(
+                submission.avoiding() ? avoiding(job.spec().avoidNodes(), options) : options,
+                job.spec().work().timeLimit(),
+                job.name(),
+                folders.folder(job.attempt()));
+        return words("", call.arguments());
+    }
+
+    private static SlurmOptions avoiding(List<String> nodes, SlurmOptions options) {
+        try {
+            return new SlurmOptions(Map.of(SbatchOption.EXCLUDE, String.join(",", nodes))).over(options);
+        } catch (IllegalArgumentException tooLongOrNoNodeList) {
+            return options;
+        }
+    }
+
+    private List<String> asArray(List<Submission> jobs) {
+        Job first = jobs.get(0).job();
+        AttemptId id = first.attempt();
+        SbatchCall call = new SbatchCall(
+                first.spec().slurm(), first.spec().work().timeLimit(), names.ofArray(id), folders.folder(id));
+        List<Integer> cells =
+                jobs.stream().map(job -> job.job().attempt().cell()).sorted().toList();
+        return words(ARRAY_SCRIPT, call.arrayArguments(cells, folders.path(), id.run() + "-", "-" + id.number()));
+    }
+
+    private static List<String> words(String arrayScript, List<String> arguments) {
+        return Stream.concat(Stream.of(arrayScript), arguments.stream()).toList();
+    }
+
+    @Override
+    public Map<AttemptId, Claim> withdraw(List<Try> tries) {
+        return withdrawer.withdraw(tries);
     }
 
     @Override
     public void stop(AttemptId attempt) {
-        launcher.stop(attempt);
+        withdrawer.stop(attempt);
+    }
+
+    /** Ids come fresh from the names, which also finds a twin, and never a stranger's job under a reused id. */
+    @Override
+    public void cancel(Set<AttemptId> attempts) {
+        List<String> ids = list(cancelling).idsOf(attempts);
+        if (!ids.isEmpty()) {
+            VerbFailure.unlessSucceeded("scancel", cancelling.call("cancel", ids, JobFolders.CALL_TIME));
+        }
     }
 
     @Override
-    public void cancel(Job job) {
-        VerbFailure.unlessSucceeded("scancel", helper.call("cancel", List.of(job.name()), JobFolders.CALL_TIME));
+    public void stopAvoiding(Job job, String id) {
+        List<String> arguments =
+                List.of(id, job.spec().slurm().get(SbatchOption.EXCLUDE).orElse(""));
+        VerbFailure.unlessSucceeded("scontrol", submitting.call("exclude", arguments, JobFolders.CALL_TIME));
     }
 
     @Override
-    public Map<AttemptId, Presence> survey(List<Job> jobs) {
+    public Survey survey(Set<AttemptId> live) {
+        return list(submitting);
+    }
+
+    private SqueueOutput list(Helper helper) {
         Reply reply = helper.call("survey", List.of(names.prefix()), JobFolders.CALL_TIME);
-        Map<String, Presence> byName =
-                SqueueOutput.read(VerbFailure.unlessSucceeded("squeue", reply).stdout());
-        Map<AttemptId, Presence> found = new HashMap<>();
-        jobs.forEach(job ->
-                Optional.ofNullable(byName.get(job.name())).ifPresent(presence -> found.put(job.attempt(), presence)));
-        return found;
+        return new SqueueOutput(VerbFailure.unlessSucceeded("squeue", reply).stdout(), names);
     }
 
     @Override
-    public JobEnd vanished() {
-        return new JobEnd(JobEnd.Cause.UNEXPLAINED, "Slurm no longer knows it");
+    public String whyHopeless(Job job, String reason) {
+        return "the job can never start: Slurm says " + blame.explain(reason, job.spec());
     }
 }

@@ -37,6 +37,7 @@ final class ClusterDriver implements AutoCloseable {
     private final Dispatcher dispatcher;
     private final Collector collector;
     private final Reconciler<String> dispatching;
+    private final Reconciler<String> cancelling;
     private final Reconciler<String> watching;
     private final Reconciler<AttemptId> following;
     private final Reconciler<AttemptId> collecting;
@@ -61,16 +62,18 @@ final class ClusterDriver implements AutoCloseable {
         collecting = reconcilers.create("collect-" + name, 2, SWEEP, List::of, this::collect);
         watcher = new Watcher(cluster, folders, following::wake, this::watchAgain);
         collector = new Collector(watcher, new LogReader(cluster, folders), attempts, outbox);
-        Backend backend = Backend.of(settings, cluster, folders, new JobNames(installation));
-        dispatcher = new Dispatcher(name, siblings, backend, attempts, following::wake, clock);
+        JobNames names = new JobNames(installation);
+        Backend backend = Backend.of(settings, cluster, folders, names);
+        dispatcher = new Dispatcher(settings, siblings, backend, names, attempts, following::wake, clock);
         dispatching = reconcilers.create("dispatch-" + name, 1, SWEEP, () -> List.of(name), key -> dispatch());
+        cancelling = reconcilers.create("cancel-" + name, 1, SWEEP, () -> List.of(name), key -> cancel());
         watching = reconcilers.create("watch-" + name, 1, SWEEP, () -> List.of(name), key -> watch());
-        siblings.join(() -> dispatching.wake(name));
+        siblings.join(this::wake);
     }
 
-    void wake() {
-        dispatching.wake(name);
-    }
+    void wake() { dispatching.wake(name); cancelling.wake(name); }
+
+ List<String> unknownJobs() { return dispatcher.unknownJobs(); }
 
     /** Why the cluster cannot be reached or asked. */
     @Nullable
@@ -79,8 +82,16 @@ final class ClusterDriver implements AutoCloseable {
     }
 
     private void dispatch() {
-        // An alarm counts whole milliseconds, and must not ring early.
-        dispatcher.round().ifPresent(delay -> dispatching.wakeIn(name, delay.isZero() ? delay : delay.plusMillis(1)));
+        dispatcher.round().ifPresent(delay -> wakeIn(dispatching, delay));
+    }
+
+    private void cancel() {
+        dispatcher.cancelRound().ifPresent(delay -> wakeIn(cancelling, delay));
+    }
+
+    /** An alarm counts whole milliseconds, and must not ring early. */
+    private void wakeIn(Reconciler<String> reconciler, Duration delay) {
+        reconciler.wakeIn(name, delay.isZero() ? delay : delay.plusMillis(1));
     }
 
     private void watch() {
@@ -107,7 +118,7 @@ final class ClusterDriver implements AutoCloseable {
                 siblings.slotFreed();
             } else if (now.isCancelRequested()) {
                 // Its last always step may be behind it.
-                dispatching.wake(name);
+                cancelling.wake(name);
             }
         }
     }

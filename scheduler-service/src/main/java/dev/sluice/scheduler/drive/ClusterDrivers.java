@@ -34,6 +34,7 @@ final class ClusterDrivers implements Dispatching, StatusPart {
      * @param problem why the cluster cannot be reached or asked
      * @param ready attempts that wait to be launched
      * @param live jobs that are pending or running
+     * @param unknownJobs jobs that bear this installation's name, and belong to no attempt that it knows
      */
     record ClusterStatus(
             String name,
@@ -41,7 +42,7 @@ final class ClusterDrivers implements Dispatching, StatusPart {
             boolean standby,
             @Nullable String problem,
             long ready,
-            long live) {}
+            long live, List<String> unknownJobs) {}
 
     ClusterDrivers(
             Settings settings,
@@ -100,6 +101,6 @@ final class ClusterDrivers implements Dispatching, StatusPart {
                 driver == null,
                 driver == null ? null : driver.problem(),
                 attempts.countReady(login.name()),
-                attempts.countLive(login.name()));
+                attempts.countLive(login.name()), driver == null ? List.of() : driver.unknownJobs());
     }
 }

@@ -35,6 +35,7 @@ public record JobFolders(String path, ClusterSettings cluster, Secrets secrets, 
                     "job-log.sh",
                     "job-container.sh",
                     "job-steps.sh",
+                    "job-nodes.sh",
                     "job.sh");
     private static final String TASK = shell("signaller.sh", "task.sh");
     private static final String INSIDE = shell("inside.sh");

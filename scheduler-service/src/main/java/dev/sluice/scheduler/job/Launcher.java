@@ -5,10 +5,14 @@ import dev.sluice.cluster.Reply;
 import dev.sluice.events.AttemptId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
-/** Writes an attempt's folder and starts its job, in one round trip. */
+/** Writes attempts' folders and starts their job or job array, in one round trip. */
 public final class Launcher {
     private static final int TRIED_BEFORE = 101;
     private static final int CANNOT_STAGE = 102;
@@ -23,19 +27,19 @@ public final class Launcher {
     }
 
     /**
-     * @param again whether a look-up has shown that an earlier try made no job
      * @param words what the back end's {@code launch} function takes
      * @param reading makes sense of what that function said
      */
-    public Launch launch(Job job, boolean again, List<String> words, Function<Reply, Launch> reading) {
-        List<String> arguments;
+    public Launch launch(List<Submission> jobs, List<String> words, Function<Reply, Launch> reading) {
+        List<String> arguments = new ArrayList<>();
+        Plan.addList(arguments, words);
         try {
-            arguments = arguments(job, again, words);
+            for (Submission job : jobs) {
+                Plan.addList(arguments, arguments(job.job(), job.tryNumber()));
+            }
         } catch (Unrunnable e) {
-            return new Launch.Refused(e.getMessage(), false);
-        }
-        if (arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
-            return new Launch.Refused("a step or a variable holds a NUL character, which no shell can take", false);
+            // Alone, each gets its own answer.
+            return jobs.size() > 1 ? new Launch.TooFancy() : new Launch.Refused(e.getMessage(), false);
         }
         Reply reply = helper.call("submit", arguments, JobFolders.CALL_TIME);
         return switch (reply.status()) {
@@ -46,9 +50,20 @@ public final class Launcher {
         };
     }
 
-    /** Takes the claim, unless the job has it. */
-    public Claim withdraw(AttemptId attempt) {
-        return Claim.valueOf(call("withdraw", attempt).stdout().strip());
+    /** Takes each claim, unless its job has it. */
+    public Map<AttemptId, Claim> withdraw(List<Try> tries) {
+        List<String> arguments = tries.stream()
+                .flatMap(each -> Stream.of(each.attempt().toString(), String.valueOf(each.number())))
+                .toList();
+        List<String> claims = VerbFailure.unlessSucceeded(
+                        "withdraw", helper.call("withdraw", arguments, JobFolders.CALL_TIME))
+                .stdout()
+                .lines()
+                .toList();
+        return IntStream.range(0, tries.size())
+                .boxed()
+                .collect(Collectors.toMap(
+                        index -> tries.get(index).attempt(), index -> Claim.valueOf(claims.get(index))));
     }
 
     /** Tells a running job to go on to its always steps. It may be repeated. */
@@ -61,10 +76,12 @@ public final class Launcher {
                 verb + " " + attempt, helper.call(verb, List.of(attempt.toString()), JobFolders.CALL_TIME));
     }
 
-    private List<String> arguments(Job job, boolean again, List<String> words) throws Unrunnable {
-        List<String> arguments = new ArrayList<>(List.of(job.attempt().toString(), again ? "again" : "first"));
-        Plan.addList(arguments, words);
+    private List<String> arguments(Job job, int tryNumber) throws Unrunnable {
+        List<String> arguments = new ArrayList<>(List.of(job.attempt().toString(), String.valueOf(tryNumber)));
         arguments.addAll(folders.contents(job));
+        if (arguments.stream().anyMatch(argument -> argument.contains("\0"))) {
+            throw new Unrunnable("a step or a variable holds a NUL character, which no shell can take");
+        }
         return arguments;
     }
 }

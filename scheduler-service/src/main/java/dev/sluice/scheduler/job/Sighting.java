@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * @param steps the indexes of those that have started
  */
 public record Sighting(boolean withdrawn, Optional<Start> start, List<Integer> steps, Optional<ResultRecord> record) {
-    private static final Pattern STARTED = Pattern.compile("started ([\\w.,\\[\\]-]{1,8000}) (\\d{0,20})\n");
+    private static final Pattern STARTED = Pattern.compile("started ([\\w.,\\[\\]-]{1,8000}) ([\\d_]{0,31})\n");
     private static final Pattern STEP = Pattern.compile("step \\d{1,5}");
 
     /** @param job Slurm's id */

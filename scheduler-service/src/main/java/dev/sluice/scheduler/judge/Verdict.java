@@ -18,6 +18,8 @@ public record Verdict(
     public static final Verdict PASSED = new Verdict(CellState.PASSED, null, false, null);
     public static final Verdict CANCELLED = new Verdict(CellState.CANCELLED, "cancelled on request", false, null);
 
+    static final Verdict OUT_OF_MEMORY = infrastructure("the job ran out of memory", false);
+
     public static Verdict infrastructure(String reason, boolean retryable) {
         return new Verdict(CellState.INFRA_ERROR, reason, retryable, null);
     }

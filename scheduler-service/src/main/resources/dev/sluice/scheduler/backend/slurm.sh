@@ -1,21 +1,40 @@
 # shellcheck shell=bash
-# All that Sluice asks of Slurm.
+# All that the scheduler asks of Slurm.
 
 # A login's own settings would change what is submitted, hide jobs, or spare them a cancel.
-unset "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" SLURM_CLUSTERS
+unset "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SCONTROL_@}" SLURM_CLUSTERS SLURM_HINT SLURM_EXIT_ERROR
 
-# launch FOLDER ARGUMENT...: the arguments are those of SbatchCall.java.
+# A scheduler that runs inside an allocation must not pass that allocation's shape on to its jobs.
+if [[ -n ${SLURM_JOB_ID:-} ]]; then
+  for variable in "${!SLURM_@}" "${!SRUN_@}"; do
+    [[ $variable == SLURM_CONF* || $variable == SLURM_JWT ]] || unset "$variable"
+  done
+fi
+
+# launch FOLDER ARRAY_SCRIPT ARGUMENT...: the arguments are those of SbatchCall.java.
+# At MaxJobCount sbatch would sleep and retry for two minutes. It is ended in its first sleep, when it has no job.
 launch() {
-  sbatch "${@:2}"
+  local pid line
+  [[ -z $2 ]] || printf %s "$2" >"$1/array.sh" || return "$CANNOT_STAGE"
+  { { echo "$BASHPID" && exec sbatch "${@:3}" 2>&1 >&4 4>&-; } | {
+    read -r pid
+    while IFS= read -r line || [[ -n $line ]]; do
+      printf '%s\n' "$line" >&2
+      [[ $line != *'sleeping and retrying'* ]] || kill "$pid"
+    done
+  }; } 4>&1
 }
 
-# survey PREFIX: the last line shows that the list is whole.
+# survey PREFIX: the last line shows that the list is whole. No field is longer than 200 characters and a tilde.
 # --local spares the controller a request about federation.
 verb_survey() {
-  squeue --noheader --local --all --user="$UID" --states=all \
-    --Format='Name:|,JobID:|,State:|,Reason:|' |
-    { grep -a "^$1" || true; } && echo end
+  SLURM_TIME_FORMAT=%s squeue --noheader --local --all --array --user="$UID" --states=all \
+    --format='%j|%F|%K|%T|%S|%P|%N|%r' |
+    LC_ALL=C sed -E -e "/^$1/!d" -e '/.{200}/s/([^|]{200})[^|]+/\1~/g' && echo end
 }
 
-# cancel NAME: the name also finds a twin, and never a stranger's job under a reused id.
-verb_cancel() { scancel --user="$UID" --name="$1"; }
+# cancel ID...
+verb_cancel() { scancel "$@"; }
+
+# exclude ID NODES: replaces the nodes that a pending job must not have.
+verb_exclude() { scontrol update "JobId=$1" "ExcNodeList=$2"; }

@@ -80,7 +80,7 @@ await_late_signal() {
   [[ -z $continued || -n $signal ]] || sleep 1
   # A CONT with no TERM is a resume, or else a TERM that never reached the trap. Only Slurm can tell.
   if [[ -n $continued && -z $signal && -n ${SLURM_JOB_ID:-} ]]; then
-    case $(unset "${!SQUEUE_@}" && squeue --noheader --states=all --jobs="$SLURM_JOB_ID" --format=%T 2>/dev/null) in
+    case $(unset "${!SQUEUE_@}" && squeue --noheader --states=all --jobs="$slurm_job" --format=%T 2>/dev/null) in
       COMPLETING | CANCELLED | TIMEOUT | PREEMPTED | NODE_FAIL) signal=TERM ;;
     esac
   fi

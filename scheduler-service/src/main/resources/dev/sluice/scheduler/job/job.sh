@@ -6,6 +6,9 @@
 [[ $# != 1 || ! -e $1/setup.sh ]] || exec "$BASH" "$1/setup.sh" "$1"
 folder=$1 setup=${2:-ready} SECONDS=${3:-0}
 signal='' continued='' record='' failed='' secrets=()
+# In a job array, one task's id also stands for the whole array.
+slurm_job=${SLUICE_ARRAY_TASK:-${SLURM_JOB_ID:-}}
+unset SLUICE_ARRAY_TASK
 
 # Whoever makes this file owns the attempt: this job, a twin of it, or the scheduler.
 set -o noclobber
@@ -35,6 +38,7 @@ print_record() {
   printf %s "$record"
   [[ -z $ending$signal ]] || echo "signal ${ending:-$signal}"
   [[ -z $failed$ending$signal || ${#retry_texts[@]} == 0 ]] || match_output
+  [[ -z $failed || -n $ending$signal ]] || blame_cluster
   ((${#outputs[@]} == 0)) || printf '%s\0' "${outputs[@]}" | attach outputs
   [[ -z $summary ]] || printf %s "$summary" | attach summary
   echo end
@@ -42,7 +46,7 @@ print_record() {
 
 { exec 4<"$folder/plan" && read_job; } || exit
 open_log
-report "started ${SLURM_JOB_NODELIST:-$HOSTNAME} ${SLURM_JOB_ID:-}"
+report "started ${SLURM_JOB_NODELIST:-$HOSTNAME} $slurm_job"
 run_plan || failed=yes
 end_leftovers
 close_container

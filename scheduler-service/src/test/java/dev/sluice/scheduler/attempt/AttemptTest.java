@@ -57,7 +57,7 @@ class AttemptTest {
 
     @Property(seed = "1", tries = 500)
     void anyOrderAndRepetitionEndsWithOneVerdictAndOneCollection(
-            @ForAll @Size(max = 30) List<@IntRange(max = 11) Integer> moves) {
+            @ForAll @Size(max = 30) List<@IntRange(max = 14) Integer> moves) {
         Attempt subject = new Attempt(ID, "name", NOW);
         List<Event> events = new ArrayList<>();
         Stream.concat(moves.stream(), Stream.of(0, 1, 4, 9, 8, 11)).forEach(move -> {
@@ -94,6 +94,9 @@ class AttemptTest {
             case 8 -> subject.observe(NOTHING, subject.isGone(), NOW);
             case 9 -> subject.gone(DIED, NOW);
             case 10 -> subject.withdrawn(Claim.NO_JOB, NOW);
+            case 12 -> subject.launched(new Launch.Deferred(""), NOW);
+            case 13 -> subject.launched(new Launch.TooFancy(), NOW);
+            case 14 -> subject.missing(DIED, NOW);
             default -> subject.logged(LAST);
         };
     }
@@ -116,8 +119,12 @@ class AttemptTest {
 
     @Test
     void aPossibleTwinIsCancelledBeforeCollection() {
+        play(attempt, 0);
+        play(attempt, 1);
+        attempt.review(Set.of("beta"), NOW);
+        play(attempt, 5);
+        attempt.missing(DIED, NOW);
         launch();
-        attempt.relaunching();
         attempt.observe(PASSED, false, NOW);
         assertThat(attempt.isCancelRequested()).isTrue();
         assertThat(attempt.logged(LAST)).isEmpty();

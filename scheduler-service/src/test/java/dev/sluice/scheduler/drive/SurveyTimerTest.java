@@ -6,20 +6,19 @@ import dev.sluice.scheduler.backend.Backend;
 import dev.sluice.scheduler.drive.SurveyTimer.Need;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SurveyTimerTest {
     @ParameterizedTest
-    @CsvSource({"NONE, 0", "ROUTINE, 19", "URGENT, 60"})
-    void slurmIsAskedAtMostSixTimesAMinuteHoweverOftenTheDispatcherWakes(Need need, int inTenMinutes) {
+    @CsvSource({"IDLE, 1", "ROUTINE, 19", "CURIOUS, 29", "URGENT, 60"})
+    void slurmIsAskedAtAFixedPaceHoweverOftenTheDispatcherWakes(Need need, int inTenMinutes) {
         SurveyTimer timer = new SurveyTimer(Backend.Pace.SLURM);
         int surveys = 0;
         for (int millis = 0; millis < 600_000; millis += 10) {
             Instant now = Instant.ofEpochMilli(millis);
-            if (timer.next(need, now).equals(Optional.of(Duration.ZERO))) {
+            if (timer.next(need, now).isZero()) {
                 timer.surveyed(now);
                 surveys++;
             }
@@ -30,7 +29,7 @@ class SurveyTimerTest {
     @Test
     void anUrgentNeedCutsARoutineWaitShort() {
         SurveyTimer timer = new SurveyTimer(Backend.Pace.SLURM);
-        assertThat(timer.next(Need.ROUTINE, Instant.EPOCH)).contains(Duration.ofSeconds(30));
-        assertThat(timer.next(Need.URGENT, Instant.EPOCH)).contains(Duration.ofMillis(500));
+        assertThat(timer.next(Need.ROUTINE, Instant.EPOCH)).isEqualTo(Duration.ofSeconds(30));
+        assertThat(timer.next(Need.URGENT, Instant.EPOCH)).isEqualTo(Duration.ofMillis(500));
     }
 }

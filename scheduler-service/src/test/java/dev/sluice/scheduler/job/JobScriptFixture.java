@@ -112,7 +112,8 @@ abstract class JobScriptFixture {
 
     Launch stage(Trust trust, Work work) {
         job = new Job(ID, "name", Specs.of("local", trust, SlurmOptions.NONE, work), home.toString(), "/control");
-        return launcher.launch(job, false, List.of(), reply -> new Launch.Accepted(Optional.empty()));
+        return launcher.launch(
+                List.of(new Submission(job, 0, false)), List.of(), reply -> new Launch.Accepted(Optional.empty()));
     }
 
     Process run() throws IOException {

@@ -67,7 +67,7 @@ class JobScriptTest extends JobScriptFixture {
     @Test
     void aCancelThatTookTheClaimKeepsTheStepsFromStarting() throws Exception {
         stage(Map.of(), "echo ran");
-        assertThat(launcher.withdraw(ID)).isEqualTo(Claim.TAKEN);
+        assertThat(launcher.withdraw(List.of(new Try(ID, 0))).get(ID)).isEqualTo(Claim.TAKEN);
         ended(run());
         assertThat(watcher.look(ID)).isEqualTo(new Sighting(true, Optional.empty(), List.of(), Optional.empty()));
         assertThat(log()).isEmpty();
@@ -174,7 +174,7 @@ class JobScriptTest extends JobScriptFixture {
         Process script = run();
         await().atMost(PATIENCE).until(() -> Files.exists(home.resolve("up")));
 
-        assertThat(launcher.withdraw(ID)).isEqualTo(Claim.LOST);
+        assertThat(launcher.withdraw(List.of(new Try(ID, 0))).get(ID)).isEqualTo(Claim.LOST);
         launcher.stop(ID);
 
         ended(script);

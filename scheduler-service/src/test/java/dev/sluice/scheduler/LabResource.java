@@ -36,7 +36,7 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
                       local: {type: host, slots: 1, forks-share-account: true, root: %s}
                       dead: {type: slurm, root: /dev/null/sluice}
                     """.formatted(lab.lab().resolve("local")) + lab.yaml() + lab.forkLoginYaml()
-                    + lab.yaml("machine", "host")
+                    + ChattySite.install(SlurmLab.get().alpha()) + lab.yaml("machine", "host")
                     + "    slots: 8\n";
             return Map.of(
                     "sluice.config",

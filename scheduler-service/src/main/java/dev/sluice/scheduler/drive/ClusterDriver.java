@@ -71,9 +71,14 @@ final class ClusterDriver implements AutoCloseable {
         siblings.join(this::wake);
     }
 
-    void wake() { dispatching.wake(name); cancelling.wake(name); }
+    void wake() {
+        dispatching.wake(name);
+        cancelling.wake(name);
+    }
 
- List<String> unknownJobs() { return dispatcher.unknownJobs(); }
+    List<String> unknownJobs() {
+        return dispatcher.unknownJobs();
+    }
 
     /** Why the cluster cannot be reached or asked. */
     @Nullable

@@ -42,7 +42,8 @@ final class ClusterDrivers implements Dispatching, StatusPart {
             boolean standby,
             @Nullable String problem,
             long ready,
-            long live, List<String> unknownJobs) {}
+            long live,
+            List<String> unknownJobs) {}
 
     ClusterDrivers(
             Settings settings,
@@ -101,6 +102,7 @@ final class ClusterDrivers implements Dispatching, StatusPart {
                 driver == null,
                 driver == null ? null : driver.problem(),
                 attempts.countReady(login.name()),
-                attempts.countLive(login.name()), driver == null ? List.of() : driver.unknownJobs());
+                attempts.countLive(login.name()),
+                driver == null ? List.of() : driver.unknownJobs());
     }
 }

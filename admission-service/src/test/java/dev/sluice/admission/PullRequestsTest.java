@@ -11,6 +11,7 @@ import dev.sluice.events.RunEvent.FileFault;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;
+import dev.sluice.events.Sha;
 import dev.sluice.events.Topic;
 import dev.sluice.kit.github.Fault;
 import dev.sluice.kit.github.HostedPullRequest;
@@ -148,5 +149,20 @@ class PullRequestsTest extends AdmissionFixture {
         assertThat(letter.value()).asString(UTF_8).isEqualTo("{}");
         assertThat(Topics.header(letter, "sluice-reason")).isEqualTo("attempt is missing");
         assertThat(Topics.header(letter, "ce_id")).isEqualTo("broken");
+    }
+
+    @Test
+    void aMergeIsOfTheBaseAsItWasAtAdmissionAlsoForAReRun() throws Exception {
+        HostedRepository repository = repository("checkout: {ref: merge}\n" + PIPELINE);
+        HostedPullRequest pull = repository.openPullRequest("work", CHANGE);
+        Sha base = new Sha(repository.commit("main", Map.of("b.c", "1")));
+        deliver(pull.webhook("opened"));
+        RunId first = newest(repository);
+        conclude(first, CellState.FAILED);
+        repository.commit("main", Map.of("b.c", "2"));
+        RunId second = accepted(request("rerun", "ops", reference(first)));
+        assertThat(List.of(first, second))
+                .map(run -> attempt(run, 0).spec().provision().mergeInto())
+                .containsOnly(base);
     }
 }

@@ -1,5 +1,7 @@
 package dev.sluice.provisioner;
 
+import dev.sluice.events.Provision;
+
 import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -93,7 +95,7 @@ class ProvisionerTest {
 
     private static AttemptSpec fromFork(AttemptSpec spec) {
         return new AttemptSpec(
-                spec.repository(), spec.source(), Trust.FORK, spec.cluster(), spec.slurm(), spec.work(), List.of());
+                spec.repository(), spec.source(), Trust.FORK, spec.cluster(), spec.slurm(), spec.work(), List.of(), Provision.PLAIN);
     }
 
     @Test
@@ -374,7 +376,7 @@ class ProvisionerTest {
 
     private static AttemptSpec spec(Repository repository, Source source, String cluster) {
         return new AttemptSpec(
-                repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()), List.of());
+                repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()), List.of(), Provision.PLAIN);
     }
 
     private AttemptId request(AttemptSpec spec) {

@@ -1,5 +1,7 @@
 package dev.sluice.scheduler;
 
+import dev.sluice.events.Provision;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -51,7 +53,7 @@ abstract class AlphaFixture extends SchedulerFixture {
                 spec.cluster(),
                 spec.slurm(),
                 spec.work(),
-                List.of(avoidNodes));
+                List.of(avoidNodes), Provision.PLAIN);
     }
 
     AttemptId onAlpha(String options, String script) {

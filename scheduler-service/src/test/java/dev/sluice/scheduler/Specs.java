@@ -1,5 +1,7 @@
 package dev.sluice.scheduler;
 
+import dev.sluice.events.Provision;
+
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Container;
 import dev.sluice.events.Repository;
@@ -32,7 +34,7 @@ public final class Specs {
     public static AttemptSpec of(String cluster, Trust trust, SlurmOptions slurm, Work work) {
         Sha sha = new Sha("a".repeat(40));
         var source = new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha);
-        return new AttemptSpec(new Repository("acme/rocket", null), source, trust, cluster, slurm, work, List.of());
+        return new AttemptSpec(new Repository("acme/rocket", null), source, trust, cluster, slurm, work, List.of(), Provision.PLAIN);
     }
 
     public static ClusterSettings cluster(

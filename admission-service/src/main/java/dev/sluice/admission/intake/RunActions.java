@@ -96,7 +96,14 @@ class RunActions {
             throw Refusal.conflict(
                     "Commit " + event.sha().abbreviated() + " has been pushed away, so it is not run again.");
         }
-        return new Occasion(source, who, event, order.trust(), order.controlSha(), newest);
+        return new Occasion(
+                source,
+                who,
+                event,
+                order.trust(),
+                order.controlSha(),
+                newest,
+                () -> Optional.ofNullable(order.mergeInto()));
     }
 
     /** By a button or a token. For a fork's pull request this approves the commit as well. */

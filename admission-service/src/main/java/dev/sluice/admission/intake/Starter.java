@@ -6,6 +6,7 @@ import dev.sluice.admission.run.Hold;
 import dev.sluice.admission.run.RunOrder;
 import dev.sluice.admission.run.RunPlan;
 import dev.sluice.admission.run.Runs;
+import dev.sluice.admission.source.GitHubSource;
 import dev.sluice.admission.source.PipelineSource;
 import dev.sluice.admission.source.Pipelines;
 import dev.sluice.admission.trust.Audit;
@@ -66,10 +67,10 @@ class Starter {
                                 repository.pipelinesFrom() == RepositorySettings.PipelinesFrom.DEFAULT_BRANCH)
                         .isPresent();
         Sha control = official ? source.defaultTip().orElse(event.sha()) : event.sha();
-        return new Occasion(source, who, event, trust, control, true);
+        return new Occasion(source, who, event, trust, control, true, Optional::empty);
     }
 
-    Occasion occasion(PipelineSource source, Principal who, Trigger trigger, PullRequest pull) {
+    Occasion occasion(GitHubSource source, Principal who, Trigger trigger, PullRequest pull) {
         EventFacts event = new EventFacts(
                 trigger,
                 pull.number(),
@@ -78,7 +79,8 @@ class Starter {
                 who.name(),
                 pull.isFromFork(),
                 pull.labels().stream().map(PullRequest.Label::name).toList());
-        return occasion(source, who, event, pull.isFromFork() ? Trust.FORK : Trust.BRANCH);
+        return occasion(source, who, event, pull.isFromFork() ? Trust.FORK : Trust.BRANCH)
+                .onto(() -> Optional.of(source.tipOf("refs/heads/" + pull.base().ref())));
     }
 
     List<Pipelines.Found> pipelines(Occasion occasion) {
@@ -220,7 +222,11 @@ class Starter {
                 choices,
                 files,
                 clock.instant(),
-                !occasion.newest());
+                !occasion.newest(),
+                found.valid()
+                        .filter(pipeline -> pipeline.checkout().merge())
+                        .flatMap(pipeline -> occasion.base().get())
+                        .orElse(null));
     }
 
     /** Why a pipeline cannot run on this occasion. Thrown before anything is stored. */

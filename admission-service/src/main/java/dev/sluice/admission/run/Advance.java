@@ -14,6 +14,7 @@ import dev.sluice.events.ResultEvent;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptStarted;
+import dev.sluice.events.ResultEvent.BuildNeeded;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunState;
 import dev.sluice.events.StepKind;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,24 +37,29 @@ final class Advance {
     /** How long a cluster has to confirm a stop before the run ends without it. The cancel is repeated even so. */
     static final Duration STOP_GRACE = Duration.ofMinutes(15);
 
+    /** A tree that is gone each time that it has been built will not stay. */
+    private static final int MAX_BUILDS = 10;
+
     private static final int MAX_OUTPUT_CHARACTERS = 1_000_000;
     /** A hundred cells with such reasons still fit in one event. */
     private static final int MAX_REASON = 1_500;
 
     record Outcome(Progress progress, List<Event> events) {}
 
-    private final RunPlan plan;
+    private final List<Build> builds;
     private final Placement placement;
     private final Progress before;
     private final Instant now;
     private final List<Cell> cells;
     private final List<Event> events = new ArrayList<>();
+    private RunPlan plan;
     private @Nullable Hold hold;
     private @Nullable Instant deadline;
     private @Nullable Stop stop;
 
     private Advance(RunPlan plan, Placement placement, Progress before, Instant now) {
-        this.plan = plan;
+        builds = new ArrayList<>(before.builds());
+        this.plan = plan.with(before.builds());
         this.placement = placement;
         this.before = before;
         this.now = now;
@@ -98,7 +105,62 @@ final class Advance {
             judge(index, cell, finished);
         } else if (result instanceof AttemptCollected) {
             cells.set(index, cell.collected());
+        } else if (result instanceof BuildNeeded needed
+                && cell.state() == CellState.QUEUED
+                && cell.halt() == null
+                && plan.plan().build(needed.toolchain()).isPresent()) {
+            ask(index, new Build(needed.toolchain(), requireNonNull(cell.cluster()), Set.of()));
         }
+    }
+
+    private void ask(int asker, Build wanted) {
+        int place = builds.stream().map(Build::key).toList().indexOf(wanted.key());
+        if (place < 0) {
+            place = builds.size();
+            builds.add(wanted);
+            cells.add(Cell.WAITING);
+            plan = plan.with(List.copyOf(builds));
+        }
+        builds.set(place, builds.get(place).askedBy(asker));
+        int index = plan.plannedCells() + place;
+        Cell build = cells.get(index);
+        if (build.state() == CellState.PASSED) {
+            cells.set(
+                    index,
+                    build.attempts() < MAX_BUILDS
+                            ? build.in(CellState.WAITING, null)
+                            : build.in(CellState.INFRA_ERROR, "its tree keeps going missing"));
+        }
+    }
+
+    /** A build's failure becomes that of the cells which wait for it. A build ends once the planned cells have. */
+    private void settleBuilds() {
+        for (int place = 0; place < builds.size(); place++) {
+            Build build = builds.get(place);
+            int index = plan.plannedCells() + place;
+            Cell cell = cells.get(index);
+            if (!cell.state().isFinal()) {
+                if (plannedCells().stream().allMatch(planned -> planned.state().isFinal())) {
+                    halt(index, new Cell.Halt(CellState.CANCELLED, "no job waits for it any more", now));
+                }
+                continue;
+            }
+            if (cell.state() != CellState.PASSED) {
+                boolean codesFault = cell.state() == CellState.BUILD_FAILED || cell.state() == CellState.TIMED_OUT;
+                Cell.Halt halt = new Cell.Halt(
+                        codesFault ? CellState.BUILD_FAILED : CellState.INFRA_ERROR,
+                        cut(build.key() + " was not built: " + cell.reason()),
+                        now);
+                build.askers().stream()
+                        .filter(asker -> cells.get(asker).state() == CellState.QUEUED)
+                        .forEach(asker -> halt(asker, halt));
+            }
+            builds.set(place, build.answered());
+        }
+    }
+
+    private List<Cell> plannedCells() {
+        return cells.subList(0, plan.plannedCells());
     }
 
     private void judge(int index, Cell cell, AttemptFinished finished) {
@@ -139,8 +201,7 @@ final class Advance {
         boolean blocks = Verdict.blocks(job.planned().gate(), verdict, failedIn);
         cells.set(index, cells.get(index).ended(verdict, reason == null ? null : cut(reason), blocks, outputs));
         if (job.planned().failFast() && cells.get(index).hasFailed()) {
-            Cell.Halt halt = new Cell.Halt(
-                    CellState.CANCELLED, "fail-fast, after " + plan.cell(index).name(), now);
+            Cell.Halt halt = new Cell.Halt(CellState.CANCELLED, "fail-fast, after " + plan.nameOf(index), now);
             job.cells().forEach(sibling -> halt(sibling, halt));
         }
     }
@@ -211,7 +272,7 @@ final class Advance {
         int index = attempt.cell();
         Placement there = placement.only(cells.get(index).cluster());
         try {
-            return plan.plan().resolve(plan.cell(index), needs.of(plan.jobOf(index))) instanceof Resolution.Ready ready
+            return plan.resolve(index, needs.of(plan.jobOf(index))) instanceof Resolution.Ready ready
                     ? Optional.of(
                             there.place(plan, attempt, ready, cells.get(index).suspects()))
                     : Optional.empty();
@@ -227,6 +288,7 @@ final class Advance {
             earlier = List.copyOf(cells);
             Needs needs = new Needs(plan, earlier);
             plan.jobs().forEach(job -> release(job, needs));
+            settleBuilds();
         }
     }
 
@@ -260,11 +322,11 @@ final class Advance {
 
     private boolean request(int index, Map<String, Need> needs) {
         Cell cell = cells.get(index);
-        Resolution resolution = plan.plan().resolve(plan.cell(index), needs);
+        Resolution resolution = plan.resolve(index, needs);
         if (resolution instanceof Resolution.Ready ready) {
             AttemptId attempt = new AttemptId(plan.order().id(), index, cell.attempts() + 1);
             try {
-                AttemptSpec spec = placement.place(plan, attempt, ready, cell.suspects());
+                AttemptSpec spec = placement.openTo(plan, index, cells).place(plan, attempt, ready, cell.suspects());
                 cells.set(index, cell.requested(spec.cluster()));
                 events.add(new AttemptRequested(attempt, spec));
                 return true;
@@ -280,12 +342,14 @@ final class Advance {
     }
 
     private Outcome announce() {
-        RunState state = Verdict.of(cells, deadline != null, stop);
+        // Builds count only through the cells that wait for them.
+        boolean over = cells.stream().allMatch(cell -> cell.state().isFinal());
+        RunState state = Verdict.of(over ? plannedCells() : cells, deadline != null, stop);
         List<RunChanged> versions = Announcement.between(
-                plan, before, new Progress(before.version(), state, hold, deadline, stop, cells), now);
+                plan, before, new Progress(before.version(), state, hold, deadline, stop, cells, builds), now);
         events.addAll(versions);
         return new Outcome(
-                new Progress(before.version() + versions.size(), state, hold, deadline, stop, cells), events);
+                new Progress(before.version() + versions.size(), state, hold, deadline, stop, cells, builds), events);
     }
 
     private AttemptId newestAttempt(int index) {

@@ -3,7 +3,6 @@ package dev.sluice.admission.run;
 import dev.sluice.events.RunEvent.CellStatus;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunState;
-import dev.sluice.pipeline.plan.PlannedCell;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +16,8 @@ final class Announcement {
 
     static List<RunChanged> between(RunPlan plan, Progress before, Progress after, Instant now) {
         List<CellStatus> changed = IntStream.range(0, after.cells().size())
-                .filter(index -> before.version() == 0 || differs(plan, index, before, after))
+                .filter(index ->
+                        before.version() == 0 || index >= before.cells().size() || differs(plan, index, before, after))
                 .mapToObj(index -> status(plan, index, after.cells().get(index)))
                 .toList();
         if (changed.isEmpty() && before.state() == after.state() && Objects.equals(before.hold(), after.hold())) {
@@ -66,11 +66,11 @@ final class Announcement {
     }
 
     private static CellStatus status(RunPlan plan, int index, Cell cell) {
-        PlannedCell planned = plan.cell(index);
+
         return new CellStatus(
                 index,
-                planned.job(),
-                planned.name(),
+                plan.jobOf(index).key(),
+                plan.nameOf(index),
                 cell.state(),
                 cell.reason(),
                 cell.attempts(),

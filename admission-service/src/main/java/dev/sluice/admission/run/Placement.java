@@ -5,10 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Json;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
-import dev.sluice.pipeline.plan.PlannedCell;
+import dev.sluice.pipeline.Checkout;
 import dev.sluice.pipeline.plan.Resolution;
 import dev.sluice.settings.ClusterChoice;
 import dev.sluice.settings.ClusterSettings;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -79,13 +81,14 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
         if (order.trust() == Trust.FORK && !cluster.takesForkCode()) {
             throw new IllegalArgumentException(ClusterSettings.whyNoForkCode(cluster.name()));
         }
-        PlannedCell planned = plan.cell(attempt.cell());
+        RunPlan.Job job = plan.jobOf(attempt.cell());
+        Checkout checkout = plan.plan().checkout();
         Work work = cell.work()
                 .withEnv(Map.of(
                         "SLUICE_RUN_ID", order.id().value(),
-                        "SLUICE_JOB", planned.job(),
+                        "SLUICE_JOB", job.key(),
                         "SLUICE_ATTEMPT", String.valueOf(attempt.number()),
-                        "SLUICE_CELL_INDEX", String.valueOf(planned.indexInJob()),
+                        "SLUICE_CELL_INDEX", String.valueOf(plan.indexInJob(attempt.cell())),
                         "SLUICE_SHA", order.event().sha().value(),
                         "SLUICE_EVENT", order.event().name().word(),
                         "SLUICE_PR", Objects.toString(order.event().pr(), ""),
@@ -100,7 +103,14 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
                 suspects.stream()
                         .filter(suspect -> suspect.cluster().equals(cluster.name()))
                         .map(Cell.Suspect::nodes)
-                        .toList());
+                        .toList(),
+                new Provision(
+                        order.mergeInto(),
+                        checkout.submodules(),
+                        checkout.sparse(),
+                        job.planned().sharesWorkspace(),
+                        cell.toolchains(),
+                        plan.buildIn(attempt.cell()).map(Build::toolchain).orElse(null)));
         if (Json.write(spec).length > AttemptSpec.MAX_BYTES) {
             throw new IllegalArgumentException("its scripts and variables exceed the limit of 512 kB");
         }
@@ -112,17 +122,46 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
                 clusters.stream().filter(it -> it.name().equals(cluster)).toList(), secrets);
     }
 
+    /** The clusters that are open to a cell: a build has its own, and the jobs that share a workspace share one. */
+    Placement openTo(RunPlan plan, int cell, List<Cell> cells) {
+        if (!plan.jobOf(cell).planned().sharesWorkspace()) {
+            return plan.buildIn(cell).map(build -> only(build.cluster())).orElse(this);
+        }
+        return plan.sharingCells()
+                .mapToObj(index -> cells.get(index).cluster())
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(this::only)
+                .orElseGet(() -> fittingAllThatShare(plan));
+    }
+
+    private Placement fittingAllThatShare(RunPlan plan) {
+        return new Placement(
+                clusters.stream()
+                        .filter(cluster -> only(cluster.name())
+                                .obstacle(plan, plan.sharingCells())
+                                .isEmpty())
+                        .toList(),
+                secrets);
+    }
+
     /** Why the run could never pass, as far as that can be told before any job has run. */
     Optional<String> obstacle(RunPlan plan) {
-        for (int index = 0; index < plan.plan().cells().size(); index++) {
-            PlannedCell cell = plan.cell(index);
+        return obstacle(plan, IntStream.range(0, plan.plannedCells()))
+                .or(() -> !clusters.isEmpty()
+                                && fittingAllThatShare(plan).clusters().isEmpty()
+                        ? Optional.of("No one cluster fits all the jobs that have workspace: shared.")
+                        : Optional.empty());
+    }
+
+    private Optional<String> obstacle(RunPlan plan, IntStream cells) {
+        for (int index : cells.toArray()) {
             try {
-                if (!plan.plan().dependsOnNeeds(cell)
-                        && plan.plan().resolve(cell, Map.of()) instanceof Resolution.Ready ready) {
-                    place(plan, new AttemptId(plan.order().id(), index, 1), ready, List.of());
-                }
+                plan.foreseen(index)
+                        .ifPresent(
+                                ready -> place(plan, new AttemptId(plan.order().id(), index, 1), ready, List.of()));
             } catch (IllegalArgumentException e) {
-                return Optional.of("Job " + cell.name() + " cannot run: " + e.getMessage() + ".");
+                return Optional.of("Job " + plan.nameOf(index) + " cannot run: " + e.getMessage() + ".");
             }
         }
         return Optional.empty();

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param version that of the last {@link RunEvent.RunChanged} sent
  * @param deadline set when the waiting ends
+ * @param cells the planned ones, and then one for each build
  */
 record Progress(
         long version,
@@ -17,7 +18,8 @@ record Progress(
         @Nullable Hold hold,
         @Nullable Instant deadline,
         @Nullable Stop stop,
-        List<Cell> cells) {
+        List<Cell> cells,
+        List<Build> builds) {
 
     /** Why the run was told to end early. */
     record Stop(Cause cause, String reason) {}
@@ -31,7 +33,7 @@ record Progress(
     }
 
     static Progress before(List<Cell> cells, @Nullable Hold hold) {
-        return new Progress(0, RunState.WAITING, hold, null, null, cells);
+        return new Progress(0, RunState.WAITING, hold, null, null, cells, List.of());
     }
 
     boolean hasBegun() {

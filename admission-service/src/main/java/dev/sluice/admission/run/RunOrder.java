@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param controlSha the commit that the pipeline was read from
  * @param files the pipeline, and the files that it names for its matrices and scripts
+ * @param mergeInto the base branch as it was at admission, if the pipeline tests the merge
  * @param outdated whether a newer commit has been pushed; such a run supersedes nothing
  */
 public record RunOrder(
@@ -32,7 +33,8 @@ public record RunOrder(
         Choices choices,
         Map<String, byte[]> files,
         Instant createdAt,
-        boolean outdated) {
+        boolean outdated,
+        @Nullable Sha mergeInto) {
 
     /** @param cluster where every job goes, whatever its runs-on */
     public record Choices(

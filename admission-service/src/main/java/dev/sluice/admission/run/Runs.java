@@ -62,7 +62,7 @@ public class Runs {
 
     /** Records a run that ends before it has a cell. */
     public void conclude(RunOrder order, RunState state, String reason, List<FileFault> faults) {
-        store.add(order, Optional.empty(), new Progress(1, state, null, null, null, List.of()));
+        store.add(order, Optional.empty(), new Progress(1, state, null, null, null, List.of(), List.of()));
         outbox.send(new RunChanged(order.info(List.of()), 1, state, reason, null, faults, List.of(), clock.instant()));
     }
 
@@ -119,7 +119,8 @@ public class Runs {
         Needs needs = new Needs(plan, old);
         List<Cell> cells = new ArrayList<>();
         for (RunPlan.Job job : plan.jobs()) {
-            boolean stands = !needs.followsFault(job);
+            // The shared tree is gone, and with it what those jobs left there.
+            boolean stands = !needs.followsFault(job) && !job.planned().sharesWorkspace();
             job.cells()
                     .mapToObj(old::get)
                     .forEach(cell -> cells.add(

@@ -15,7 +15,9 @@ import dev.sluice.yaml.Scalars;
 import dev.sluice.yaml.Yaml;
 import jakarta.ws.rs.core.Response.Status;
 import java.net.URI;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,8 +30,8 @@ public final class GitHubSource implements PipelineSource {
     private final Repository repository;
     private final URI gitUrl;
     private final RepositoryReader reader;
+    private final Map<String, Sha> tips = new HashMap<>();
     private @Nullable String defaultBranch;
-    private @Nullable Sha defaultTip;
 
     /** @param defaultBranch if a webhook has named it */
     public GitHubSource(GitHubApp github, Repository repository, Optional<String> defaultBranch) {
@@ -62,10 +64,7 @@ public final class GitHubSource implements PipelineSource {
 
     @Override
     public Optional<Sha> defaultTip() {
-        if (defaultTip == null) {
-            defaultTip = tipOf("refs/heads/" + defaultBranch());
-        }
-        return Optional.of(defaultTip);
+        return Optional.of(tipOf("refs/heads/" + defaultBranch()));
     }
 
     @Override
@@ -116,14 +115,19 @@ public final class GitHubSource implements PipelineSource {
                 .isPresent()) {
             return true;
         }
-        List<Sha> tips = Stream.concat(
+        List<Sha> all = Stream.concat(
                         defaultTip().stream(), reader.branchesAndTags().stream().map(ref -> ref.commit()))
                 .distinct()
                 .toList();
-        return tips.contains(commit) || tips.stream().limit(MAX_COMPARED).anyMatch(tip -> reader.reaches(tip, commit));
+        return all.contains(commit) || all.stream().limit(MAX_COMPARED).anyMatch(tip -> reader.reaches(tip, commit));
     }
 
-    private Sha tipOf(String ref) {
+    /** The same for all that this request does. */
+    public Sha tipOf(String ref) {
+        return tips.computeIfAbsent(ref, this::readTip);
+    }
+
+    private Sha readTip(String ref) {
         return reader.resolve(ref)
                 .orElseThrow(() ->
                         Refusal.notFound(repository.name() + " has no branch or tag " + Scalars.quote(ref) + "."));

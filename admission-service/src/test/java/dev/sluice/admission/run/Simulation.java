@@ -47,8 +47,12 @@ final class Simulation {
 
     /** @param jobs the jobs: section, in which STEPS stands for any steps */
     Simulation(String jobs, Trust trust) {
+        this("", jobs, trust);
+    }
+
+    Simulation(String sections, String jobs, Trust trust) {
         Sha sha = new Sha("a".repeat(40));
-        byte[] text = ("on: {manual: }\ntimeout: 2h\njobs:\n"
+        byte[] text = (sections + "on: {manual: }\ntimeout: 2h\njobs:\n"
                         + jobs.replace("STEPS", "steps: [{run: x}]").indent(2))
                 .getBytes(UTF_8);
         assertThat(PipelineFile.parse("p.yml", text)).isInstanceOf(Parsed.Valid.class);
@@ -65,7 +69,8 @@ final class Simulation {
                 RunOrder.Choices.of(Map.of()),
                 Map.of("p.yml", text),
                 now,
-                false));
+                false,
+                null));
         progress = Progress.before(Collections.nCopies(plan.plan().cells().size(), Cell.WAITING), null);
     }
 

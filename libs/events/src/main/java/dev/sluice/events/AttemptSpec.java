@@ -17,7 +17,8 @@ public record AttemptSpec(
         String cluster,
         SlurmOptions slurm,
         Work work,
-        List<String> avoidNodes) {
+        List<String> avoidNodes,
+        Provision provision) {
 
     /** As JSON. It leaves room in Kafka's 1 MB. */
     public static final int MAX_BYTES = 512 * 1024;

@@ -12,6 +12,7 @@ import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptPending;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
+import dev.sluice.events.ResultEvent.BuildNeeded;
 import dev.sluice.events.ResultEvent.StepStarted;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
@@ -36,6 +37,7 @@ public final class EventCodec {
             Map.entry("dev.sluice.workspace.failed", WorkspaceFailed.class),
             Map.entry("dev.sluice.result.queued", AttemptQueued.class),
             Map.entry("dev.sluice.result.pending", AttemptPending.class),
+            Map.entry("dev.sluice.result.build-needed", BuildNeeded.class),
             Map.entry("dev.sluice.result.started", AttemptStarted.class),
             Map.entry("dev.sluice.result.step", StepStarted.class),
             Map.entry("dev.sluice.result.finished", AttemptFinished.class),

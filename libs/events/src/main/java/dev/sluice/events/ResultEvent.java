@@ -66,6 +66,9 @@ public sealed interface ResultEvent extends Event {
         }
     }
 
+    /** From the provisioner: the attempt waits for a toolchain that its cluster lacks, and that has to be built. */
+    record BuildNeeded(AttemptId attempt, String toolchain) implements ResultEvent {}
+
     /** The job is known to be gone, and its log is sent. This ends the workspace's lease and allows a retry. */
     record AttemptCollected(AttemptId attempt) implements ResultEvent {}
 }

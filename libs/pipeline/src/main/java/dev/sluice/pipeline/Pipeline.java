@@ -3,6 +3,7 @@ package dev.sluice.pipeline;
 import dev.sluice.pipeline.expression.Setting;
 import dev.sluice.pipeline.input.Inputs;
 import dev.sluice.pipeline.job.Job;
+import dev.sluice.pipeline.toolchain.Toolchains;
 import dev.sluice.pipeline.trigger.Triggers;
 import dev.sluice.yaml.Origin;
 import java.time.Duration;
@@ -25,5 +26,7 @@ public record Pipeline(
         Inputs inputs,
         Optional<Concurrency> concurrency,
         Setting<Duration> timeout,
+        Checkout checkout,
+        Toolchains toolchains,
         List<Job> jobs,
         Origin origin) {}

@@ -6,6 +6,7 @@ import dev.sluice.pipeline.job.Env;
 import dev.sluice.pipeline.job.JobsSection;
 import dev.sluice.pipeline.job.KeyHabits;
 import dev.sluice.pipeline.job.Times;
+import dev.sluice.pipeline.toolchain.Toolchains;
 import dev.sluice.pipeline.trigger.Triggers;
 import dev.sluice.pipeline.trigger.TriggersSection;
 import dev.sluice.yaml.Fields;
@@ -54,6 +55,7 @@ public final class PipelineFile {
         Inputs inputs = Inputs.read(file.get("inputs"));
         Scope scope = Scope.ofFile(inputs.shape());
         Env env = Env.read(file.get("env"), scope, Set.of());
+        Toolchains toolchains = Toolchains.read(file.get("toolchains"), scope);
         return new Pipeline(
                 key,
                 name(key, file),
@@ -63,7 +65,9 @@ public final class PipelineFile {
                 inputs,
                 Concurrency.read(file.get("concurrency"), scope),
                 scope.setting(file.get("timeout"), Times::parse),
-                new JobsSection(scope, inputs, env).read(file.required("jobs")),
+                Checkout.read(file.get("checkout")),
+                toolchains,
+                new JobsSection(scope, inputs, env, toolchains).read(file.required("jobs")),
                 origin);
     }
 

@@ -53,6 +53,10 @@ class SchemaTest {
             inputs: {size: {type: choice, options: [s, m]}}
             concurrency: {group: g}
             env: {}
+            checkout: {}
+            toolchains:
+              rocm: {channels: [{name: all, index: "https://example.org/"}], files: ["r-{version}.tgz"]}
+              mpi: {build: {run: make}}
             jobs:
               test:
                 matrix: {net: [ib]}

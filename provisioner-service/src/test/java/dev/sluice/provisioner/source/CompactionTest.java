@@ -1,5 +1,7 @@
 package dev.sluice.provisioner.source;
 
+import dev.sluice.events.Provision;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptId;
@@ -81,7 +83,7 @@ class CompactionTest {
                 "alpha",
                 SlurmOptions.NONE,
                 Work.of(List.of()),
-                List.of());
+                List.of(), Provision.PLAIN);
         try (Source source = sources.open(spec)) {
             disk.checkOut(attempt, source);
         }

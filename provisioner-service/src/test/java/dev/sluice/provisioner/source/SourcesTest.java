@@ -1,5 +1,7 @@
 package dev.sluice.provisioner.source;
 
+import dev.sluice.events.Provision;
+
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.events.AttemptSpec;
@@ -31,7 +33,7 @@ class SourcesTest {
                 "local",
                 SlurmOptions.NONE,
                 Work.of(List.of()),
-                List.of());
+                List.of(), Provision.PLAIN);
 
         assertThatThrownBy(() -> sources.open(spec))
                 .isInstanceOf(Obstacle.class)

@@ -26,4 +26,12 @@ public final class InnerPath {
                 .collect(Collectors.joining("/"));
         return path.isEmpty() ? "." : path;
     }
+
+    /** A file or folder, named as it is: a pattern would silently match nothing. */
+    public static String inRepository(String text) {
+        if (Variables.literal(text).contains("*") || text.startsWith("!")) {
+            throw Scalars.expected("a file or a folder, and not a pattern", text);
+        }
+        return checked(text, "the repository");
+    }
 }

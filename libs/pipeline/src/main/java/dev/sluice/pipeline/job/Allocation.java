@@ -31,6 +31,10 @@ public record Allocation(
         if (clusters.size() > MAX_CLUSTERS) {
             runsOn.fault("more than the limit of " + MAX_CLUSTERS + " names");
         }
+        return read(job, scope, clusters);
+    }
+
+    public static Allocation read(Fields job, Scope scope, List<Setting<String>> clusters) {
         Map<SbatchOption, Setting<String>> options = new EnumMap<>(SbatchOption.class);
         Optional<Setting<Duration>> time = job.get("slurm").object(slurm -> {
             SbatchOption.RESERVED.forEach(name -> slurm.refuse(name, SbatchOption.WHY_RESERVED));
@@ -56,7 +60,7 @@ public record Allocation(
                 .over(script.map(file -> file.directives().options()).orElse(SlurmOptions.NONE));
     }
 
-    Duration timeLimit(Bindings bindings, Optional<BatchScript> script) {
+    public Duration timeLimit(Bindings bindings, Optional<BatchScript> script) {
         return slurmTime
                 .flatMap(time -> time.in(bindings))
                 .or(() -> timeout.in(bindings))

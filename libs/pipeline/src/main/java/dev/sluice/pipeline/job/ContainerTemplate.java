@@ -10,10 +10,10 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** A job's container: key, as it is written. */
-record ContainerTemplate(Setting<String> image, List<Setting<String>> mounts, List<Setting<String>> options) {
+public record ContainerTemplate(Setting<String> image, List<Setting<String>> mounts, List<Setting<String>> options) {
     private static final int MAX_ITEMS = 50;
 
-    static Optional<ContainerTemplate> read(Value section, Scope scope) {
+    public static Optional<ContainerTemplate> read(Value section, Scope scope) {
         if (section.isText()) {
             return Optional.of(
                     new ContainerTemplate(scope.setting(section, Container::checkedImage), List.of(), List.of()));
@@ -32,7 +32,7 @@ record ContainerTemplate(Setting<String> image, List<Setting<String>> mounts, Li
     }
 
     /** Empty if the image comes to nothing, so that a matrix can mix cells with and without one. */
-    Optional<Container> in(Bindings bindings) {
+    public Optional<Container> in(Bindings bindings) {
         return image.in(bindings).map(name -> new Container(name, in(mounts, bindings), in(options, bindings)));
     }
 

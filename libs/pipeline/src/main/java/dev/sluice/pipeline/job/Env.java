@@ -28,7 +28,7 @@ public record Env(Map<String, Setting<String>> variables) {
         return new Env(variables);
     }
 
-    Map<String, String> in(Bindings bindings, Set<String> taken) {
+    public Map<String, String> in(Bindings bindings, Set<String> taken) {
         Map<String, String> values = new LinkedHashMap<>();
         variables.forEach((name, value) -> {
             if (taken.contains(name)) {

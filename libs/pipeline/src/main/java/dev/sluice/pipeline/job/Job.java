@@ -3,6 +3,7 @@ package dev.sluice.pipeline.job;
 import dev.sluice.pipeline.expression.Setting;
 import dev.sluice.pipeline.expression.Usage;
 import dev.sluice.pipeline.matrix.Matrix;
+import java.util.List;
 
 /** A job as it is written. */
 public record Job(
@@ -14,5 +15,12 @@ public record Job(
         Allocation allocation,
         Retry retry,
         Setting<String> script,
+        List<Setting<String>> toolchains,
+        Workspace workspace,
         WorkTemplate work,
-        Usage usage) {}
+        Usage usage) {
+    public enum Workspace {
+        OWN,
+        SHARED
+    }
+}

@@ -1,5 +1,7 @@
 package dev.sluice.pipeline.job;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.sluice.pipeline.expression.Bindings;
 import dev.sluice.pipeline.expression.Budget;
 import dev.sluice.pipeline.expression.FaultException;
@@ -11,6 +13,7 @@ import dev.sluice.pipeline.input.Inputs;
 import dev.sluice.pipeline.matrix.Combination;
 import dev.sluice.pipeline.matrix.Matrix;
 import dev.sluice.pipeline.matrix.MatrixSection;
+import dev.sluice.pipeline.toolchain.Toolchains;
 import dev.sluice.yaml.Fields;
 import dev.sluice.yaml.Value;
 import java.util.HashSet;
@@ -19,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Reads the jobs: map of a pipeline. */
 public final class JobsSection {
@@ -33,10 +35,12 @@ public final class JobsSection {
     private final Scope scope;
     private final Inputs inputs;
     private final Env pipelineEnv;
+    private final Toolchains toolchains;
     private final Budget budget = Budget.forRun();
     private int knownCells;
 
-    public JobsSection(Scope scope, Inputs inputs, Env pipelineEnv) {
+    public JobsSection(Scope scope, Inputs inputs, Env pipelineEnv, Toolchains toolchains) {
+        this.toolchains = toolchains;
         this.scope = scope;
         this.inputs = inputs;
         this.pipelineEnv = pipelineEnv;
@@ -54,28 +58,10 @@ public final class JobsSection {
             entry.key().as(Variables::key);
             entry.value().object(fields -> job(entry.name(), fields, keys)).ifPresent(job -> jobs.put(job.key(), job));
         }
-        Set<String> inReportedCycle = new HashSet<>();
-        for (Value.Entry entry : entries) {
-            List<String> cycle = pathTo(entry.name(), entry.name(), jobs, new HashSet<>());
-            if (!cycle.isEmpty() && inReportedCycle.addAll(cycle)) {
-                entry.key().fault("needs form a cycle: " + entry.name() + " -> " + String.join(" -> ", cycle));
-            }
-        }
+        Cycles.report(
+                entries,
+                jobs.values().stream().collect(toMap(Job::key, job -> job.flow().needs())));
         return List.copyOf(jobs.values());
-    }
-
-    /** The jobs along a chain of needs from one job to the goal, or none. */
-    private static List<String> pathTo(String goal, String from, Map<String, Job> jobs, Set<String> visited) {
-        Job job = jobs.get(from);
-        for (String need : job == null || !visited.add(from)
-                ? List.<String>of()
-                : job.flow().needs()) {
-            List<String> rest = need.equals(goal) ? List.of() : pathTo(goal, need, jobs, visited);
-            if (need.equals(goal) || !rest.isEmpty()) {
-                return Stream.concat(Stream.of(need), rest.stream()).toList();
-            }
-        }
-        return List.of();
     }
 
     private Job job(String key, Fields job, List<String> keys) {
@@ -104,6 +90,10 @@ public final class JobsSection {
                 allocation,
                 retry,
                 ofName.setting(job.get("script"), path -> InnerPath.checked(path, "the repository")),
+                job.get("toolchains").items().stream()
+                        .map(name -> ofName.setting(name, toolchains::checkedName))
+                        .toList(),
+                job.get("workspace").oneOf(Job.Workspace.class).orElse(Job.Workspace.OWN),
                 new WorkTemplate(job, ofCell, pipelineEnv, taken, allocation, retry),
                 ofCell.usage());
     }

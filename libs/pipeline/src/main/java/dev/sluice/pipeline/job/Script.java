@@ -7,13 +7,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** A step's run: text. Expressions are kept out of it, since a branch's name or an input could then be run as code. */
-final class Script {
+public final class Script {
     private static final Pattern EXPRESSION = Pattern.compile("\\$\\{\\{\\s*+(?:([\\w.-]{1,200})\\s*+}})?");
     private static final int MAX_NAMED = 5;
 
     private Script() {}
 
-    static String checked(String text) {
+    public static String checked(String text) {
         if (text.isBlank()) {
             throw new IllegalArgumentException("the script is empty");
         }

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.plan;
 
+import dev.sluice.pipeline.Checkout;
 import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.expression.Budget;
 import dev.sluice.pipeline.expression.EventFacts;
@@ -15,13 +16,21 @@ import java.util.function.Function;
 public final class Plan {
     private final Duration timeout;
     private final Optional<Group> group;
+    private final Checkout checkout;
     private final List<PlannedJob> jobs;
     private final List<PlannedCell> cells;
     private final Resolver resolver;
 
-    Plan(Duration timeout, Optional<Group> group, List<PlannedJob> jobs, List<PlannedCell> cells, Resolver resolver) {
+    Plan(
+            Duration timeout,
+            Optional<Group> group,
+            Checkout checkout,
+            List<PlannedJob> jobs,
+            List<PlannedCell> cells,
+            Resolver resolver) {
         this.timeout = timeout;
         this.group = group;
+        this.checkout = checkout;
         this.jobs = jobs;
         this.cells = cells;
         this.resolver = resolver;
@@ -71,5 +80,14 @@ public final class Plan {
         } catch (FaultException e) {
             return new Resolution.Invalid(e.faults().get(0).toString());
         }
+    }
+
+    public Checkout checkout() {
+        return checkout;
+    }
+
+    /** The job that builds a toolchain, if it is one that is built. */
+    public Optional<Resolution.Ready> build(String toolchain) {
+        return resolver.build(toolchain, Budget.forRun());
     }
 }

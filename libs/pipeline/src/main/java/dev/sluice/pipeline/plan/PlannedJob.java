@@ -6,4 +6,11 @@ import java.util.List;
 
 /** @param retries how often a cell is tried again after an infrastructure error */
 public record PlannedJob(
-        String key, List<String> needs, When when, Gate gate, int maxParallel, boolean failFast, int retries) {}
+        String key,
+        List<String> needs,
+        When when,
+        Gate gate,
+        int maxParallel,
+        boolean failFast,
+        int retries,
+        boolean sharesWorkspace) {}

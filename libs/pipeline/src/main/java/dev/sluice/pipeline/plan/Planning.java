@@ -53,7 +53,7 @@ final class Planning {
         Map<String, Datum.Scalar> inputs = pipeline.inputs().values(given, faults::add);
         stopOnFaults();
         Bindings run = Bindings.of(event, new Datum.Members(new LinkedHashMap<>(inputs)), budget);
-        Resolver resolver = new Resolver(pipeline.jobs(), inputs, run);
+        Resolver resolver = new Resolver(pipeline, inputs, run);
         Duration timeout = attempt(() -> pipeline.timeout().in(run))
                 .flatMap(Function.identity())
                 .orElse(DEFAULT_TIMEOUT);
@@ -68,8 +68,9 @@ final class Planning {
                 .flatMap(job -> attempt(() -> planned(job, run)).stream())
                 .toList();
         rehearse(cells, resolver);
+        pipeline.toolchains().declared().keySet().forEach(name -> attempt(() -> resolver.build(name, budget)));
         stopOnFaults();
-        return new Plan(timeout, group, jobs, cells, resolver);
+        return new Plan(timeout, group, pipeline.checkout(), jobs, cells, resolver);
     }
 
     private static Group group(Concurrency concurrency, Bindings run) {
@@ -91,7 +92,8 @@ final class Planning {
                 flow.gate().in(run).orElse(Gate.ALL),
                 flow.maxParallel().in(run).orElse(Matrix.MAX_CELLS),
                 flow.failFast().in(run).orElse(false),
-                job.retry().infrastructure());
+                job.retry().infrastructure(),
+                job.workspace() == Job.Workspace.SHARED);
     }
 
     private List<PlannedCell> cells(Bindings run) {

@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.plan;
 
+import dev.sluice.events.Toolchain;
 import dev.sluice.events.Work;
 import dev.sluice.slurm.SlurmOptions;
 import java.util.List;
@@ -12,5 +13,6 @@ public sealed interface Resolution {
     record Invalid(String reason) implements Resolution {}
 
     /** @param runsOn clusters' names or labels, in order of preference; empty for any */
-    record Ready(List<String> runsOn, SlurmOptions slurm, Work work) implements Resolution {}
+    record Ready(List<String> runsOn, SlurmOptions slurm, Work work, List<Toolchain> toolchains)
+            implements Resolution {}
 }

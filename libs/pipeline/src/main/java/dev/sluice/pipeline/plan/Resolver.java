@@ -2,12 +2,15 @@ package dev.sluice.pipeline.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.expression.Bindings;
 import dev.sluice.pipeline.expression.Budget;
 import dev.sluice.pipeline.expression.Datum;
 import dev.sluice.pipeline.expression.Need;
 import dev.sluice.pipeline.expression.Variables;
 import dev.sluice.pipeline.job.Job;
+import dev.sluice.pipeline.toolchain.ToolchainTemplate;
+import dev.sluice.pipeline.toolchain.Toolchains;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,10 +25,12 @@ final class Resolver {
     private final Set<String> readingNeeds = new HashSet<>();
     private final Map<String, String> inputVariables = new LinkedHashMap<>();
     private final Bindings run;
+    private final Toolchains toolchains;
 
-    Resolver(List<Job> all, Map<String, Datum.Scalar> inputs, Bindings run) {
+    Resolver(Pipeline pipeline, Map<String, Datum.Scalar> inputs, Bindings run) {
         this.run = run;
-        for (Job job : all) {
+        toolchains = pipeline.toolchains();
+        for (Job job : pipeline.jobs()) {
             jobs.put(job.key(), job);
             if (job.usage().readsNeeds()) {
                 readingNeeds.add(job.key());
@@ -56,7 +61,26 @@ final class Resolver {
         return job.work()
                 .in(bindings, given, cell.script())
                 .<Resolution>map(work -> new Resolution.Ready(
-                        job.allocation().clusters(bindings), job.allocation().slurm(bindings, cell.script()), work))
+                        job.allocation().clusters(bindings),
+                        job.allocation().slurm(bindings, cell.script()),
+                        work,
+                        toolchains.in(
+                                own,
+                                job.toolchains().stream()
+                                        .flatMap(name -> name.in(own).stream())
+                                        .toList())))
                 .orElseGet(Resolution.Skipped::new);
+    }
+
+    /** Throws {@link FaultException}. */
+    Optional<Resolution.Ready> build(String toolchain, Budget budget) {
+        Bindings own = run.forCell(new Datum.Members(Map.of()), budget);
+        return Optional.ofNullable(toolchains.declared().get(toolchain))
+                .flatMap(ToolchainTemplate::build)
+                .map(build -> new Resolution.Ready(
+                        List.of(),
+                        build.allocation().slurm(own, Optional.empty()),
+                        build.work(own),
+                        toolchains.in(own, List.of(toolchain))));
     }
 }

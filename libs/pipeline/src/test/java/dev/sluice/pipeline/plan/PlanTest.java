@@ -38,7 +38,7 @@ class PlanTest {
         assertThat(plan.timeout()).isEqualTo(Duration.ofHours(24));
         assertThat(plan.group()).isEmpty();
         assertThat(plan.jobs())
-                .containsExactly(new PlannedJob("test", List.of(), When.SUCCESS, Gate.ALL, 1_000, false, 2));
+                .containsExactly(new PlannedJob("test", List.of(), When.SUCCESS, Gate.ALL, 1_000, false, 2, false));
         assertThat(Sample.ready(plan, 0))
                 .isEqualTo(new Resolution.Ready(
                         List.of(),
@@ -51,7 +51,8 @@ class PlanTest {
                                 List.of(Step.of("make", StepKind.TEST, "make")),
                                 List.of(),
                                 List.of(),
-                                null)));
+                                null),
+                        List.of()));
     }
 
     @Test
@@ -94,7 +95,7 @@ class PlanTest {
         assertThat(plan.timeout()).isEqualTo(Duration.ofHours(9));
         assertThat(plan.group()).contains(new Group("pr-7", true));
         assertThat(plan.jobs().get(1))
-                .isEqualTo(new PlannedJob("test", List.of("build"), When.ALWAYS, Gate.BUILD, 4, true, 1));
+                .isEqualTo(new PlannedJob("test", List.of("build"), When.ALWAYS, Gate.BUILD, 4, true, 1, false));
         Resolution.Ready ready = Sample.ready(plan, 1);
         assertThat(ready.runsOn()).containsExactly("ruby", "octocat");
         assertThat(ready.slurm().arguments()).containsExactly("--exclusive", "--nodes=2");

@@ -1,5 +1,7 @@
 package dev.sluice.e2e.sharding;
 
+import dev.sluice.events.Provision;
+
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.AttemptId;
@@ -154,7 +156,7 @@ class SeveralSchedulersTest {
                 cluster,
                 SlurmOptions.NONE,
                 Work.of(List.of(Step.of("Test", StepKind.TEST, script))),
-                List.of())));
+                List.of(), Provision.PLAIN)));
         topics.publish(new WorkspaceReady(id, workspace, workspace + "/.sluice"));
         return id;
     }

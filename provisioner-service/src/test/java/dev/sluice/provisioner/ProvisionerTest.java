@@ -1,7 +1,5 @@
 package dev.sluice.provisioner;
 
-import dev.sluice.events.Provision;
-
 import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,6 +12,7 @@ import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.AttemptSpec.Source;
 import dev.sluice.events.EventCodec;
 import dev.sluice.events.Json;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.RunId;
@@ -95,7 +94,14 @@ class ProvisionerTest {
 
     private static AttemptSpec fromFork(AttemptSpec spec) {
         return new AttemptSpec(
-                spec.repository(), spec.source(), Trust.FORK, spec.cluster(), spec.slurm(), spec.work(), List.of(), Provision.PLAIN);
+                spec.repository(),
+                spec.source(),
+                Trust.FORK,
+                spec.cluster(),
+                spec.slurm(),
+                spec.work(),
+                List.of(),
+                Provision.PLAIN);
     }
 
     @Test
@@ -376,7 +382,14 @@ class ProvisionerTest {
 
     private static AttemptSpec spec(Repository repository, Source source, String cluster) {
         return new AttemptSpec(
-                repository, source, Trust.BRANCH, cluster, SlurmOptions.NONE, Work.of(List.of()), List.of(), Provision.PLAIN);
+                repository,
+                source,
+                Trust.BRANCH,
+                cluster,
+                SlurmOptions.NONE,
+                Work.of(List.of()),
+                List.of(),
+                Provision.PLAIN);
     }
 
     private AttemptId request(AttemptSpec spec) {

@@ -400,14 +400,14 @@ class ReporterTest {
         settle(change(run, 1, RunState.RUNNING, CellState.RUNNING));
         assertLog(log, "", false);
 
-        topics.publish(new LogChunk(attempt, 13, new byte[0], true));
-        topics.publish(new LogChunk(attempt, 8, "three".getBytes(UTF_8), false));
-        topics.publish(new LogChunk(attempt, -1, "bad".getBytes(UTF_8), false));
-        topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false));
+        topics.publish(new LogChunk(attempt, 13, new byte[0], true, LogChunk.Part.JOB));
+        topics.publish(new LogChunk(attempt, 8, "three".getBytes(UTF_8), false, LogChunk.Part.JOB));
+        topics.publish(new LogChunk(attempt, -1, "bad".getBytes(UTF_8), false, LogChunk.Part.JOB));
+        topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false, LogChunk.Part.JOB));
         assertLog(log, "one ", false);
 
-        topics.publish(new LogChunk(attempt, 2, "e two th".getBytes(UTF_8), false));
-        topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false));
+        topics.publish(new LogChunk(attempt, 2, "e two th".getBytes(UTF_8), false, LogChunk.Part.JOB));
+        topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false, LogChunk.Part.JOB));
         assertLog(log, "one two three", true);
         assertLog(log + "?offset=8", "three", true);
         assertLog(log + "?offset=99", "", true);

@@ -91,7 +91,7 @@ abstract class SchedulerFixture {
     }
 
     WorkspaceReady ready(AttemptId id) {
-        return new WorkspaceReady(id, workspace(id).toString(), workspace(id) + "/.sluice");
+        return new WorkspaceReady(id, workspace(id).toString(), workspace(id) + "/.sluice", Map.of(), List.of());
     }
 
     Path workspace(AttemptId id) {

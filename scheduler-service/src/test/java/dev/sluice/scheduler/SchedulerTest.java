@@ -204,7 +204,7 @@ class SchedulerTest extends SchedulerFixture {
         AttemptId cancelled = newAttempt();
         topics.publish(new CancelRequested(cancelled, "dead"));
         AttemptId unprovided = newAttempt();
-        topics.publish(new WorkspaceFailed(unprovided, "the disk is full", true));
+        topics.publish(new WorkspaceFailed(unprovided, "the disk is full", true, CellState.INFRA_ERROR));
 
         assertThat(ending(cancelled).verdict()).isEqualTo(CellState.CANCELLED);
         assertThat(ending(unprovided).reason()).isEqualTo("the disk is full");

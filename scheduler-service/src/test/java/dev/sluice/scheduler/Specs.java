@@ -52,8 +52,7 @@ public final class Specs {
                 setup,
                 env,
                 false,
-                1,
-                container);
+                1, container, ClusterSettings.DEFAULT_KEEP_FAILED, Optional.empty());
     }
 
     public static Work work(List<String> secrets, Container container, Step... steps) {

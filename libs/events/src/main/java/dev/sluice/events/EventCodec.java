@@ -15,6 +15,7 @@ import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.ResultEvent.BuildNeeded;
 import dev.sluice.events.ResultEvent.StepStarted;
 import dev.sluice.events.RunEvent.RunChanged;
+import dev.sluice.events.WorkspaceEvent.WorkspaceCached;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspacePreparing;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
@@ -34,6 +35,7 @@ public final class EventCodec {
             Map.entry("dev.sluice.attempt.cancel-requested", CancelRequested.class),
             Map.entry("dev.sluice.workspace.preparing", WorkspacePreparing.class),
             Map.entry("dev.sluice.workspace.ready", WorkspaceReady.class),
+            Map.entry("dev.sluice.workspace.cached", WorkspaceCached.class),
             Map.entry("dev.sluice.workspace.failed", WorkspaceFailed.class),
             Map.entry("dev.sluice.result.queued", AttemptQueued.class),
             Map.entry("dev.sluice.result.pending", AttemptPending.class),

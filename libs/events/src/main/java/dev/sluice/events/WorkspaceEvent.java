@@ -1,5 +1,8 @@
 package dev.sluice.events;
 
+import java.util.List;
+import java.util.Map;
+
 /** How far the provisioner is with an attempt's files. */
 public sealed interface WorkspaceEvent extends Event {
     AttemptId attempt();
@@ -14,13 +17,28 @@ public sealed interface WorkspaceEvent extends Event {
         return attempt().toString();
     }
 
-    record WorkspacePreparing(AttemptId attempt) implements WorkspaceEvent {}
+    /** @param reason what the attempt waits for, in plain words */
+    record WorkspacePreparing(AttemptId attempt, String reason) implements WorkspaceEvent {}
 
     /**
      * @param path the checkout, as an absolute path on the cluster
      * @param control the .sluice folder of the commit that the pipeline was read from
+     * @param env the variables of its toolchains
+     * @param mounts the folders that a container must see besides the workspace
      */
-    record WorkspaceReady(AttemptId attempt, String path, String control) implements WorkspaceEvent {}
+    record WorkspaceReady(AttemptId attempt, String path, String control, Map<String, String> env, List<String> mounts)
+            implements WorkspaceEvent {}
 
-    record WorkspaceFailed(AttemptId attempt, String reason, boolean retryable) implements WorkspaceEvent {}
+    /** The toolchain that the attempt was to build is there already, so it needs no job. */
+    record WorkspaceCached(AttemptId attempt) implements WorkspaceEvent {}
+
+    /** @param verdict infra-error, or build-failed if the fault is the tested commit's, as a merge conflict is */
+    record WorkspaceFailed(AttemptId attempt, String reason, boolean retryable, CellState verdict)
+            implements WorkspaceEvent {
+        public WorkspaceFailed {
+            if (verdict != CellState.INFRA_ERROR && verdict != CellState.BUILD_FAILED) {
+                throw new IllegalArgumentException(verdict.word() + " is no verdict for a workspace");
+            }
+        }
+    }
 }

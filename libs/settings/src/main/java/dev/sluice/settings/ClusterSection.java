@@ -9,12 +9,15 @@ import dev.sluice.yaml.Fields;
 import dev.sluice.yaml.Scalars;
 import dev.sluice.yaml.Value;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads one entry under clusters: in sluice.yml. */
@@ -26,6 +29,7 @@ final class ClusterSection {
 
     private static final Pattern SLURM_NAME = Pattern.compile("[\\w.+-]{1,200}");
 
+    private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d{1,3})?) ?([KMGT])(?:i?B)?");
     private static final int MAX_SHELL_TEXT = 32_000;
 
     private final Path folder;
@@ -75,7 +79,21 @@ final class ClusterSection {
                 cluster.get("max-submitted").integer(1, 100_000).orElse(ClusterSettings.DEFAULT_MAX_SUBMITTED),
                 cluster.has("container")
                         ? cluster.get("container").object(fields -> container(fields, type))
-                        : Optional.empty());
+                        : Optional.empty(),
+                cluster.get("keep-failed")
+                        .as(text -> text.matches("0[smhd]?") ? Duration.ZERO : Scalars.duration(text))
+                        .orElse(ClusterSettings.DEFAULT_KEEP_FAILED),
+                cluster.get("cache-size").as(ClusterSection::bytes));
+    }
+
+    /** Units are powers of 1024, as in Slurm and du. */
+    private static long bytes(String text) {
+        Matcher size = SIZE.matcher(text);
+        if (!size.matches() || Double.parseDouble(size.group(1)) == 0) {
+            throw Scalars.expected("a size such as 800M, 500G or 1.5T", text);
+        }
+        int power = 1 + "KMGT".indexOf(size.group(2).toUpperCase(Locale.ROOT));
+        return Math.round(Math.scalb(Double.parseDouble(size.group(1)), 10 * power));
     }
 
     private static String shellText(String text) {

@@ -13,6 +13,8 @@ import java.util.Optional;
  * @param forkLogin where code from forks runs; absent if the cluster refuses it
  * @param setup bash, run after env is set and before Slurm's commands and jobs; empty if there is none
  * @param maxSubmitted how many jobs Slurm may hold at once, under all logins
+ * @param keepFailed how long the workspace of a failed attempt stays
+ * @param cacheSize how many bytes of toolchains each login keeps
  */
 public record ClusterSettings(
         String name,
@@ -28,9 +30,12 @@ public record ClusterSettings(
         Map<String, String> env,
         boolean paused,
         int maxSubmitted,
-        Optional<ContainerSettings> container) {
+        Optional<ContainerSettings> container,
+        Duration keepFailed,
+        Optional<Long> cacheSize) {
 
     public static final int DEFAULT_MAX_SUBMITTED = 200;
+    public static final Duration DEFAULT_KEEP_FAILED = Duration.ofDays(3);
 
     public enum Type {
         SLURM,
@@ -62,6 +67,8 @@ public record ClusterSettings(
                 Map.of(),
                 false,
                 DEFAULT_MAX_SUBMITTED,
+                Optional.empty(),
+                DEFAULT_KEEP_FAILED,
                 Optional.empty());
     }
 
@@ -88,7 +95,9 @@ public record ClusterSettings(
                                 env,
                                 paused,
                                 maxSubmitted,
-                                container)))
+                                container,
+                                keepFailed,
+                                cacheSize)))
                 .orElse(List.of(this));
     }
 

@@ -140,7 +140,9 @@ public final class SettingsFile {
                         .oneOf(RepositorySettings.PipelinesFrom.class)
                         .orElse(RepositorySettings.PipelinesFrom.TESTED_COMMIT),
                 repository.get("kafka-requests").bool().orElse(false),
-                secrets("repositories." + pattern.text() + ".secrets.", repository.get("secrets")));
+                secrets("repositories." + pattern.text() + ".secrets.", repository.get("secrets")),
+                repository.get("download-from").list(place -> place.as(SettingsFile::downloadPlace)),
+                repository.get("reads").list(other -> other.as(RepositoryPattern::new)));
     }
 
     private Map<String, SecretFile> secrets(String path, Value section) {
@@ -159,5 +161,13 @@ public final class SettingsFile {
             throw Scalars.expected("a URL such as https://example.org", text);
         }
         return URI.create(text.replaceFirst("/+$", ""));
+    }
+
+    private static URI downloadPlace(String text) {
+        URI place = url(text);
+        if (place.getHost() == null || place.getPath().matches("(.*/)?\\.{1,2}(/.*)?")) {
+            throw Scalars.expected("a URL with a host name, and no . or .. in its path", text);
+        }
+        return place;
     }
 }

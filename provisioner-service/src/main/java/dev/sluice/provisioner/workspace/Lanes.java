@@ -94,7 +94,7 @@ final class Lanes implements StatusPart {
 
     WorkspaceReady ready(ClusterSettings login, AttemptId attempt) {
         ClusterDisk.Places places = ClusterDisk.places(login, installation, attempt);
-        return new WorkspaceReady(attempt, places.tree(), places.control());
+        return new WorkspaceReady(attempt, places.tree(), places.control(), Map.of(), List.of());
     }
 
     void wakeAfterCommit(ClusterSettings login, AttemptId attempt) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.CellState;
 import dev.sluice.events.Json;
 import dev.sluice.events.Trust;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
@@ -87,7 +88,7 @@ public class Workspace {
     }
 
     WorkspaceFailed failure() {
-        return new WorkspaceFailed(id(), requireNonNull(problem), retryable);
+        return new WorkspaceFailed(id(), requireNonNull(problem), retryable, CellState.INFRA_ERROR);
     }
 
     /** Returns since when the present stage has met obstacles. */

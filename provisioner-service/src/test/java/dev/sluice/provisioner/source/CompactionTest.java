@@ -1,11 +1,10 @@
 package dev.sluice.provisioner.source;
 
-import dev.sluice.events.Provision;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
@@ -83,7 +82,8 @@ class CompactionTest {
                 "alpha",
                 SlurmOptions.NONE,
                 Work.of(List.of()),
-                List.of(), Provision.PLAIN);
+                List.of(),
+                Provision.PLAIN);
         try (Source source = sources.open(spec)) {
             disk.checkOut(attempt, source);
         }

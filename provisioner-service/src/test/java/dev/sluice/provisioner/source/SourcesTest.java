@@ -1,10 +1,9 @@
 package dev.sluice.provisioner.source;
 
-import dev.sluice.events.Provision;
-
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Trust;
@@ -33,7 +32,8 @@ class SourcesTest {
                 "local",
                 SlurmOptions.NONE,
                 Work.of(List.of()),
-                List.of(), Provision.PLAIN);
+                List.of(),
+                Provision.PLAIN);
 
         assertThatThrownBy(() -> sources.open(spec))
                 .isInstanceOf(Obstacle.class)

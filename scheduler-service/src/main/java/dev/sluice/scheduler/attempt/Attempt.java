@@ -1,5 +1,7 @@
 package dev.sluice.scheduler.attempt;
 
+import dev.sluice.scheduler.judge.JobEnd.Cause;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -144,7 +146,7 @@ public class Attempt {
         if (obstacle.isPresent()) {
             Event finished = finish(obstacle.get(), Optional.empty(), now);
             phase = Phase.CLOSED;
-            return List.of(finished, new LogChunk(id(), 0, new byte[0], true), new AttemptCollected(id()));
+            return List.of(finished, new LogChunk(id(), 0, new byte[0], true, LogChunk.Part.JOB), new AttemptCollected(id()));
         }
         if (spec != null && workspace != null) {
             phase = Phase.READY;

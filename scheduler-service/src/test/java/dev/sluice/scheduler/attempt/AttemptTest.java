@@ -51,7 +51,7 @@ class AttemptTest {
             List.of(0),
             ResultRecord.parse("step 0 0\nend\n"));
     private static final Launch ACCEPTED = new Launch.Accepted(Optional.of("7"));
-    private static final LogChunk LAST = new LogChunk(ID, 0, new byte[0], true);
+    private static final LogChunk LAST = new LogChunk(ID, 0, new byte[0], true, LogChunk.Part.JOB);
 
     private final Attempt attempt = new Attempt(ID, "name", NOW);
 
@@ -75,9 +75,9 @@ class AttemptTest {
     private static List<Event> play(Attempt subject, int move) {
         switch (move) {
             case 0 -> subject.request(SPEC);
-            case 1 -> subject.provide(new WorkspaceReady(ID, "/work", "/control"));
+            case 1 -> subject.provide(new WorkspaceReady(ID, "/work", "/control", Map.of(), List.of()));
             case 2 -> subject.requestCancel("beta");
-            case 3 -> subject.deny(new WorkspaceFailed(ID, "full", true));
+            case 3 -> subject.deny(new WorkspaceFailed(ID, "full", true, CellState.INFRA_ERROR));
             default -> {
                 return dispatch(subject, move);
             }

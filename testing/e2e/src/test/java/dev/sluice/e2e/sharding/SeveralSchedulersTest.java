@@ -1,5 +1,7 @@
 package dev.sluice.e2e.sharding;
 
+import java.util.Map;
+
 import dev.sluice.events.Provision;
 
 import dev.sluice.events.ResultEvent.AttemptCollected;
@@ -157,7 +159,7 @@ class SeveralSchedulersTest {
                 SlurmOptions.NONE,
                 Work.of(List.of(Step.of("Test", StepKind.TEST, script))),
                 List.of(), Provision.PLAIN)));
-        topics.publish(new WorkspaceReady(id, workspace, workspace + "/.sluice"));
+        topics.publish(new WorkspaceReady(id, workspace, workspace + "/.sluice", Map.of(), List.of()));
         return id;
     }
 

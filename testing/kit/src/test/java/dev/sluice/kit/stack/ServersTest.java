@@ -25,7 +25,7 @@ class ServersTest {
                     .all()
                     .get();
             AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
-            topics.publish(new LogChunk(attempt, 7, new byte[] {1}, true));
+            topics.publish(new LogChunk(attempt, 7, new byte[] {1}, true, LogChunk.Part.JOB));
             assertThat(topics.await(LogChunk.class, LogChunk::last).offset()).isEqualTo(7);
             assertThat(topics.all(LogChunk.class, chunk -> true)).hasSize(1);
 

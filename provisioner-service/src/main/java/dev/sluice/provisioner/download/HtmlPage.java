@@ -1,0 +1,46 @@
+package dev.sluice.provisioner.download;
+
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+import org.jsoup.parser.StreamParser;
+
+/** The archives that a page links to, and then those that its scripts name in quotes. */
+final class HtmlPage {
+    private static final Pattern QUOTED = Pattern.compile("[\"'`]([\\w.+~%:/\\\\-]{1,1000}+)(?=[\"'`])");
+
+    private HtmlPage() {}
+
+    static Page read(String html, URI uri) {
+        List<Page.File> linked = new ArrayList<>();
+        List<Page.File> scripted = new ArrayList<>();
+        try (StreamParser parser = new StreamParser(Parser.htmlParser()).parse(html, uri.toString())) {
+            for (Iterator<Element> elements = parser.iterator(); elements.hasNext(); ) {
+                Element element = elements.next();
+                if (element.nameIs("a") && element.hasAttr("href")) {
+                    Urls.resolve(uri, element.absUrl("href"))
+                            .flatMap(Page.File::at)
+                            .ifPresent(linked::add);
+                } else if (element.nameIs("script")) {
+                    QUOTED.matcher(element.data())
+                            .results()
+                            .map(quoted -> quoted.group(1).replace("\\/", "/").replace("+", "%2B"))
+                            .flatMap(name -> Urls.resolve(uri, name).flatMap(Page.File::at).stream())
+                            .forEach(scripted::add);
+                }
+                // The tree of a long listing would take many times the page's size.
+                element.empty();
+                if (element.nameIs("a") || element.nameIs("tr") || element.nameIs("li")) {
+                    element.remove();
+                }
+            }
+        }
+        linked.addAll(scripted);
+        return new Page(linked, Optional.empty());
+    }
+}

@@ -26,7 +26,7 @@ final class LargeFiles {
     private LargeFiles() {}
 
     /** A rule with no pointer is a leftover, and a pointer with no rule is an ordinary file. */
-    static void refuse(ObjectReader reader, RevCommit commit, TreeFilter within) throws IOException {
+    static void refuse(ObjectReader reader, RevCommit commit, TreeFilter within, String prefix) throws IOException {
         List<String> folders = foldersWithRules(reader, commit);
         if (folders.isEmpty()) {
             return;
@@ -37,7 +37,7 @@ final class LargeFiles {
                 if (folders.stream().anyMatch(path::startsWith) && isPointer(files)) {
                     throw new Obstacle(
                             Outlook.LASTING,
-                            "Commit " + commit.name() + " keeps " + path
+                            "Commit " + commit.name() + " keeps " + prefix + path
                                     + " in Git LFS, which Sluice cannot fetch. The job would get a pointer in"
                                     + " place of the file.");
                 }

@@ -2,8 +2,10 @@ package dev.sluice.provisioner.source;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.sluice.events.Sha;
 import dev.sluice.github.GitAccess;
 import java.io.IOException;
+import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,10 +13,13 @@ import java.nio.file.StandardCopyOption;
 import java.text.ParseException;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
@@ -44,7 +49,19 @@ final class Mirror {
     private static final int MAX_PACKS = 50;
     private static final int KEPT_COMMITS = 64;
 
+    private static final int KEPT_RUNS = 64;
+
     private final FileRepository git;
+    private final TagFinder tagFinder = new TagFinder();
+    private final Map<Want, Tags> served = Collections.synchronizedMap(new LinkedHashMap<>());
+
+    /** @param token absent for what anyone may read */
+    record Remote(URI url, Optional<String> token) {
+        @Override
+        public String toString() {
+            return url.toString();
+        }
+    }
 
     Mirror(Path folder) throws IOException {
         if (!Files.exists(folder)) {
@@ -66,25 +83,24 @@ final class Mirror {
         return git;
     }
 
-    /** Asks for access only if a commit is missing. */
-    void fetch(Collection<ObjectId> commits, Supplier<GitAccess> access) throws IOException {
-        if (!missing(commits).isEmpty()) {
-            fetchMissing(commits, access);
-        }
+    /**
+     * Asks GitHub once for each run, even if the commits are here: tags come and move, and a repository may have become
+     * private.
+     */
+    Tags fetch(Want want, Supplier<Remote> remote, Runnable whenFetched) throws IOException {
+        Tags tags = served.get(want);
+        return tags == null ? fetchOnce(want, remote, whenFetched) : tags;
     }
 
-    /** The cells of a run all ask at once, and only the first finds anything to fetch. */
-    private synchronized void fetchMissing(Collection<ObjectId> commits, Supplier<GitAccess> access)
-            throws IOException {
-        List<Ref> wanted = missing(commits);
-        if (wanted.isEmpty()) {
-            return;
+    /** The cells of a run all ask at once, and only the first finds anything to do. */
+    private synchronized Tags fetchOnce(Want want, Supplier<Remote> access, Runnable whenFetched) throws IOException {
+        Tags known = served.get(want);
+        if (known != null) {
+            return known;
         }
-        // With no pattern, GitHub would list every pull request's refs.
-        try (Transport transport = connect(access.get());
-                FetchConnection connection = transport.openFetch(List.of(), Constants.HEAD)) {
-            connection.fetch(NullProgressMonitor.INSTANCE, wanted, Set.of());
-        }
+        Remote remote = access.get();
+        List<Ref> wanted = missing(want.commits());
+        Tags tags = tagFinder.find(git, exchange(remote, wanted), want.tested());
         for (Ref ref : wanted) {
             RefUpdate update = git.updateRef(ref.getName());
             update.setNewObjectId(ref.getObjectId());
@@ -92,15 +108,51 @@ final class Mirror {
             // A ref that cannot be written costs only another fetch.
             update.forceUpdate();
         }
+        fetchTagObjects(remote, tags);
+        if (!wanted.isEmpty()) {
+            whenFetched.run();
+        }
+        if (served.size() == KEPT_RUNS) {
+            served.remove(served.keySet().iterator().next());
+        }
+        served.put(want, tags);
+        return tags;
     }
 
-    private Transport connect(GitAccess access) throws IOException {
+    /** Those of new commits came along with them, so this is for a tag that was put on an older one. */
+    private void fetchTagObjects(Remote remote, Tags tags) throws IOException {
+        List<Ref> absent = new ArrayList<>();
+        for (Sha tag : tags.objects()) {
+            if (!git.getObjectDatabase().has(WorkTree.id(tag))) {
+                absent.add(refTo(WorkTree.id(tag)));
+            }
+        }
+        if (!absent.isEmpty()) {
+            exchange(remote, absent);
+        }
+    }
+
+    /** Fetches the objects, and returns all the tags that GitHub has. */
+    private List<Ref> exchange(Remote remote, List<Ref> wanted) throws IOException {
+        // With no pattern, GitHub would list every pull request's refs.
+        try (Transport transport = connect(remote);
+                FetchConnection connection = transport.openFetch(List.of(), Constants.R_TAGS)) {
+            if (!wanted.isEmpty()) {
+                connection.fetch(NullProgressMonitor.INSTANCE, wanted, Set.of());
+            }
+            return connection.getRefs().stream()
+                    .filter(ref -> ref.getName().startsWith(Constants.R_TAGS))
+                    .toList();
+        }
+    }
+
+    private Transport connect(Remote remote) throws IOException {
         try {
             TransportHttp transport =
-                    (TransportHttp) Transport.open(git, new URIish(access.url().toString()));
-            transport.setPreemptiveBasicAuthentication(GitAccess.USER, access.token());
+                    (TransportHttp) Transport.open(git, new URIish(remote.url().toString()));
+            remote.token().ifPresent(token -> transport.setPreemptiveBasicAuthentication(GitAccess.USER, token));
             transport.setTimeout(SILENCE_SECONDS);
-            transport.setTagOpt(TagOpt.NO_TAGS);
+            transport.setTagOpt(TagOpt.AUTO_FOLLOW);
             return transport;
         } catch (URISyntaxException e) {
             throw new IOException(e);
@@ -110,12 +162,15 @@ final class Mirror {
     private List<Ref> missing(Collection<ObjectId> commits) throws IOException {
         List<Ref> missing = new ArrayList<>();
         for (ObjectId commit : commits) {
-            String name = REFS + commit.name();
-            if (git.exactRef(name) == null) {
-                missing.add(new ObjectIdRef.Unpeeled(Ref.Storage.NETWORK, name, commit));
+            if (git.exactRef(REFS + commit.name()) == null) {
+                missing.add(refTo(commit));
             }
         }
         return missing;
+    }
+
+    private static Ref refTo(ObjectId id) {
+        return new ObjectIdRef.Unpeeled(Ref.Storage.NETWORK, REFS + id.name(), id);
     }
 
     /** Each fetch adds a pack and a ref, and each of those slows the next fetch. */

@@ -19,6 +19,7 @@ public final class Pack implements Payload, AutoCloseable {
     private static final int BUFFER_BYTES = 16 * 1024 * 1024;
 
     private final PackWriter writer;
+    private volatile long bytesWritten;
 
     Pack(Repository git, Collection<Sha> wanted, Collection<Sha> present) throws IOException {
         writer = new PackWriter(frugalSettings(), git.newObjectReader());
@@ -48,12 +49,17 @@ public final class Pack implements Payload, AutoCloseable {
     }
 
     private static Set<ObjectId> ids(Collection<Sha> commits) {
-        return commits.stream().map(sha -> ObjectId.fromString(sha.value())).collect(Collectors.toSet());
+        return commits.stream().map(WorkTree::id).collect(Collectors.toSet());
     }
 
     @Override
     public void writeTo(OutputStream out) throws IOException {
         writer.writePack(NullProgressMonitor.INSTANCE, NullProgressMonitor.INSTANCE, out);
+        bytesWritten = writer.getStatistics().getTotalBytes();
+    }
+
+    public long bytesWritten() {
+        return bytesWritten;
     }
 
     @Override

@@ -1,25 +1,18 @@
 package dev.sluice.provisioner.workspace;
 
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
-import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.provisioner.Obstacle;
-import dev.sluice.provisioner.Obstacle.Outlook;
 import dev.sluice.provisioner.disk.ClusterDisk;
-import dev.sluice.provisioner.source.Source;
-import dev.sluice.provisioner.source.Sources;
+import dev.sluice.settings.ClusterSettings;
 import io.quarkus.narayana.jta.QuarkusTransaction;
-import java.io.IOException;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
@@ -32,11 +25,14 @@ final class Lane implements AutoCloseable {
 
     private static final Duration SWEEP = Duration.ofSeconds(15);
 
+    /** A held attempt is woken when its toolchain changes. This is for a wake that a crash has lost. */
+    private static final Duration ASK_AGAIN = Duration.ofMinutes(1);
+
+    private final Duration keepFailed;
     private final ClusterDisk disk;
-    private final Function<AttemptId, WorkspaceReady> ready;
-    private final Sources sources;
+    private final Preparer preparer;
     private final Workspaces workspaces;
-    private final Outbox outbox;
+    private final Answers answers;
     private final Patience patience;
     private final Clock clock;
     private final Reconciler<AttemptId> preparation;
@@ -48,20 +44,20 @@ final class Lane implements AutoCloseable {
     }
 
     Lane(
-            String cluster,
+            ClusterSettings login,
             ClusterDisk disk,
-            Function<AttemptId, WorkspaceReady> ready,
-            Sources sources,
+            Preparer preparer,
             Workspaces workspaces,
-            Outbox outbox,
+            Answers answers,
             Patience patience,
             Clock clock,
             Reconcilers reconcilers) {
+        String cluster = login.name();
+        this.keepFailed = login.keepFailed();
         this.disk = disk;
-        this.ready = ready;
-        this.sources = sources;
+        this.preparer = preparer;
         this.workspaces = workspaces;
-        this.outbox = outbox;
+        this.answers = answers;
         this.patience = patience;
         this.clock = clock;
         removal = reconcilers.create("remove-" + cluster, 1, Duration.ofDays(1), List::of, this::remove);
@@ -81,41 +77,39 @@ final class Lane implements AutoCloseable {
 
     /** A removal starts from here too, so it cannot overtake a checkout of the same attempt. */
     private void advance(AttemptId attempt) {
-        Workspace workspace = QuarkusTransaction.requiringNew()
-                .call(() -> workspaces.read(attempt))
-                .orElseThrow();
-        Duration early = Duration.between(clock.instant(), workspace.dueAt);
-        if (workspace.failingSince != null && early.toMillis() > 0) {
+        Workspace workspace = read(attempt);
+        Instant now = clock.instant();
+        Duration early = Duration.between(now, workspace.dueAt);
+        if (workspace.stage.isLeased() && (workspace.runOver || !workspace.leasedUntil.isAfter(now))) {
+            change(attempt, workspace.stage, this::endLease);
+        } else if (workspace.failingSince != null && early.toMillis() > 0) {
             preparation.wakeIn(attempt, early);
         } else if (workspace.stage == Stage.PREPARING) {
-            prepare(attempt, workspace.spec());
+            Preparer.Result result = preparer.prepare(workspace);
+            change(attempt, Stage.PREPARING, locked -> settle(locked, result));
+        } else if (workspace.stage == Stage.KEPT && early.toMillis() <= 0) {
+            change(attempt, Stage.KEPT, this::discard);
         } else if (workspace.stage == Stage.RELEASED) {
             removal.wake(attempt);
         }
     }
 
-    private void prepare(AttemptId attempt, AttemptSpec spec) {
-        Optional<Obstacle> obstacle = checkOut(attempt, spec);
-        change(attempt, Stage.PREPARING, workspace -> {
-            if (obstacle.isPresent()) {
-                retryOrFail(workspace, obstacle.get());
-            } else {
-                workspace.enter(Stage.READY, clock.instant());
-                outbox.send(ready.apply(attempt));
+    private void settle(Workspace workspace, Preparer.Result result) {
+        Instant now = clock.instant();
+        if (result instanceof Preparer.Stopped stopped) {
+            retryOrFail(workspace, stopped.obstacle());
+        } else if (result instanceof Preparer.Held held) {
+            boolean isNews = !held.reason().equals(workspace.heldFor);
+            workspace.hold(held.reason(), now.plus(ASK_AGAIN));
+            if (isNews) {
+                answers.send(workspace);
             }
-        });
-    }
-
-    private Optional<Obstacle> checkOut(AttemptId attempt, AttemptSpec spec) {
-        try (Source source = sources.open(spec)) {
-            disk.checkOut(attempt, source);
-            return Optional.empty();
-        } catch (Obstacle obstacle) {
-            return Optional.of(obstacle);
-        } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            // Whatever went wrong, the attempt must hear of it in the end.
-            LOG.errorf(e, "Cannot read the source of %s", attempt);
-            return Optional.of(new Obstacle(Outlook.DOUBTFUL, "The provisioner cannot read the source: " + e));
+        } else if (result instanceof Preparer.Ready ready) {
+            workspace.becomeReady(ready.announcement(), now);
+            answers.conclude(workspace);
+        } else {
+            workspace.enter(Stage.CACHED, now);
+            answers.conclude(workspace);
         }
     }
 
@@ -126,15 +120,42 @@ final class Lane implements AutoCloseable {
         if (next.isPresent()) {
             postpone(workspace, next.get());
         } else {
-            workspace.fail(obstacle.reason(), obstacle.outlook() != Outlook.LASTING, now);
-            outbox.send(workspace.failure());
+            workspace.fail(obstacle, now);
+            answers.conclude(workspace);
         }
     }
 
+    /** A shared tree goes after the last of its attempts, be its run over or only forgotten. */
+    private void endLease(Workspace workspace) {
+        Instant now = clock.instant();
+        if (!workspace.runOver && !workspace.lapse(now)) {
+            return;
+        }
+        if (workspace.isSharedTree()) {
+            workspace.runOver = true;
+            if (workspaces.isSharedTreeInUse(workspace.id().run())) {
+                return;
+            }
+        }
+        workspace.release(keepFailed, now);
+        preparation.wakeAfterCommit(workspace.id());
+    }
+
+    private void discard(Workspace workspace) {
+        workspace.enter(Stage.RELEASED, clock.instant());
+        preparation.wakeAfterCommit(workspace.id());
+    }
+
     private void remove(AttemptId attempt) {
+        Workspace released = read(attempt);
         try {
-            disk.remove(attempt);
+            if (!released.shared) {
+                disk.remove(released.folder());
+            }
             change(attempt, Stage.RELEASED, workspace -> workspace.enter(Stage.REMOVED, clock.instant()));
+            if (released.shared) {
+                preparation.wake(Workspace.sharedTreeOf(attempt.run()));
+            }
         } catch (Obstacle obstacle) {
             LOG.warnf("Workspace %s: %s", attempt, obstacle.reason());
             Instant now = clock.instant();
@@ -143,6 +164,12 @@ final class Lane implements AutoCloseable {
                     Stage.RELEASED,
                     workspace -> postpone(workspace, patience.nextRemoval(workspace.stumble(obstacle, now), now)));
         }
+    }
+
+    private Workspace read(AttemptId attempt) {
+        return QuarkusTransaction.requiringNew()
+                .call(() -> workspaces.read(attempt))
+                .orElseThrow();
     }
 
     private void postpone(Workspace workspace, Instant until) {

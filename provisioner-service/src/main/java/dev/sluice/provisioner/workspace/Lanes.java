@@ -1,12 +1,12 @@
 package dev.sluice.provisioner.workspace;
 
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.messaging.Installation;
-import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Shards;
 import dev.sluice.provisioner.disk.ClusterDisk;
+import dev.sluice.provisioner.log.ProvisionLog;
 import dev.sluice.provisioner.source.Sources;
+import dev.sluice.provisioner.toolchain.Toolchains;
 import dev.sluice.service.StatusPart;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class Lanes implements StatusPart {
     private final Map<String, ClusterSettings> logins = new HashMap<>();
     private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
-    private final String installation;
+
     private final Workspaces workspaces;
     private final Shards shards;
     private final List<ClusterSettings> given;
@@ -52,11 +52,13 @@ final class Lanes implements StatusPart {
             Installation installation,
             Sources sources,
             Workspaces workspaces,
-            Outbox outbox,
+            Toolchains toolchains,
+            ProvisionLog log,
+            Answers answers,
             Clock clock,
             Shards shards,
             @ConfigProperty(name = "sluice.provisioner.patience") Duration patience) {
-        this.installation = installation.id();
+
         this.workspaces = workspaces;
         this.shards = shards;
         settings.clusters()
@@ -65,15 +67,15 @@ final class Lanes implements StatusPart {
         given = shards.serve(settings.clusters(), (cluster, reconcilers) -> {
             Map<String, Lane> own = new HashMap<>();
             for (ClusterSettings login : cluster.logins()) {
+                ClusterDisk disk = new ClusterDisk(login, installation.id());
                 own.put(
                         login.name(),
                         new Lane(
-                                login.name(),
-                                new ClusterDisk(login, installation.id()),
-                                attempt -> ready(login, attempt),
-                                sources,
+                                login,
+                                disk,
+                                new Preparer(login, disk, sources, toolchains, log),
                                 workspaces,
-                                outbox,
+                                answers,
                                 new Patience(patience),
                                 clock,
                                 reconcilers));
@@ -92,13 +94,8 @@ final class Lanes implements StatusPart {
         return logins.keySet();
     }
 
-    WorkspaceReady ready(ClusterSettings login, AttemptId attempt) {
-        ClusterDisk.Places places = ClusterDisk.places(login, installation, attempt);
-        return new WorkspaceReady(attempt, places.tree(), places.control(), Map.of(), List.of());
-    }
-
-    void wakeAfterCommit(ClusterSettings login, AttemptId attempt) {
-        shards.wakeAfterCommit(ClusterSettings.clusterOf(login.name()), login.name() + " " + attempt);
+    void wakeAfterCommit(String login, AttemptId attempt) {
+        shards.wakeAfterCommit(ClusterSettings.clusterOf(login), login + " " + attempt);
     }
 
     private void wake(String loginAndAttempt) {

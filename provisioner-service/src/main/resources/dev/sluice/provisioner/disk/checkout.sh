@@ -1,5 +1,8 @@
 # shellcheck shell=bash
 # Verbs that fill a cache and make workspaces from it. Each fork here delays every run.
+#
+# A TREE is six arguments: CACHE SHALLOW TAGS_DIGEST PREFIX SHA SPARSE. The prefix is empty, or a submodule's path and a
+# slash. TAGS and REVISIONS are what the first tree's cache lacks: a list of tags, and the pack on stdin.
 : "${CACHES:?}" "${WORKSPACES:?}"
 readonly GIT_FAILED=101
 
@@ -9,51 +12,113 @@ verb_commits() {
   git --git-dir="$CACHES/$1" for-each-ref --sort=-committerdate --count="$2" --format='%(objectname)' refs/sluice
 }
 
-# describe_repository GIT_DIR BARE HEAD SHALLOW: what `git init` would write. HEAD comes last, and makes it a repository.
+# describe_repository GIT_DIR HEAD SHALLOW CONFIG: what `git init` would write. HEAD comes last, and makes it a repository.
 describe_repository() {
-  printf '[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n\tbare = %s\n' "$2" >"$1/config" || return
-  [[ -z $4 ]] || printf '%s\n' "$4" >"$1/shallow" || return
-  printf '%s\n' "$3" >"$1/HEAD"
+  printf '[core]\n\trepositoryformatversion = 0\n\tfilemode = true\n%b' "$4" >"$1/config" || return
+  [[ -z $3 ]] || printf '%s\n' "$3" >"$1/shallow" || return
+  printf '%s\n' "$2" >"$1/HEAD"
 }
 
-# receive CACHE DRAFT SHA... ^SHA...: takes the pack on stdin, which completes each SHA given each ^SHA.
+# receive_pack INCOMING CACHE SHA... ^SHA...: takes the pack on stdin, which completes each SHA given each ^SHA.
 # Git names every object by hashing it, so a commit that is found complete is the very commit that was asked for.
-receive() {
-  local cache=$1 draft=$2 revision refs=()
+# Nothing enters the cache before that.
+receive_pack() {
+  local incoming=$1 cache=$2 revision refs=()
   shift 2
-  git --git-dir="$cache" -c pack.threads=1 index-pack --stdin --fix-thin >/dev/null &&
-    git --git-dir="$cache" rev-list --objects --quiet "$@" -- || return
+  printf '%s\n' "$cache/objects" >"$incoming/info/alternates" &&
+    GIT_OBJECT_DIRECTORY=$incoming git --git-dir="$cache" -c pack.threads=1 index-pack --stdin --fix-thin >/dev/null &&
+    GIT_OBJECT_DIRECTORY=$incoming git --git-dir="$cache" rev-list --objects --quiet "$@" -- || return
   for revision; do
     [[ $revision == ^* ]] && continue
-    echo "$revision" >"$draft/$revision" || return
-    refs+=("$draft/$revision")
+    echo "$revision" >"$incoming/$revision" || return
+    refs+=("$incoming/$revision")
   done
-  mv -f -- "${refs[@]}" "$cache/refs/sluice/" && echo received
+  mv -f -- "$incoming"/pack/*.pack "$incoming"/pack/*.idx "$cache/objects/pack/" &&
+    mv -f -- "${refs[@]}" "$cache/refs/sluice/"
 }
 
-# fill DRAFT CACHE SHA CONTROL_TREE SHALLOW
+# receive DRAFT TAGS REVISIONS TREE
+receive() {
+  local incoming=$1/incoming cache=$CACHES/$4
+  [[ -s $cache/HEAD && -s $cache/config ]] ||
+    describe_repository "$cache" 'ref: refs/heads/none' "$5" '\tbare = true\n' || return
+  # shellcheck disable=SC2086 # The revisions are words.
+  [[ -z $3 ]] || receive_pack "$incoming" "$cache" $3 || return
+  [[ -z $2 ]] || { printf '%s' "$2" >"$incoming/$6" && mv -f -- "$incoming/$6" "$cache/tags/"; } || return
+  echo received
+}
+
+# fill DRAFT TREE
 fill() {
-  local git_dir=$1/tree/.git
-  printf '%s\n' "$2/objects" >"$git_dir/objects/info/alternates" &&
-    describe_repository "$git_dir" false "$3" "$5" &&
-    git --git-dir="$git_dir" --work-tree="$1/tree" read-tree --reset -u "$3" || return
-  [[ -z $4 ]] ||
-    GIT_INDEX_FILE=$1/control.index git --git-dir="$git_dir" --work-tree="$1/control" read-tree --reset -u "$4"
+  local cache=$CACHES/$2 tree=$1/tree/$5 config='\tbare = false\n' tags
+  local git_dir=$tree.git
+  printf '%s\n' "$cache/objects" >"$git_dir/objects/info/alternates" || return
+  if [[ -n $4 ]]; then
+    mapfile tags <"$cache/tags/$4" && printf '%s' "${tags[@]}" >"$git_dir/packed-refs" || return
+  fi
+  if [[ -n $7 ]]; then
+    config+='\tsparseCheckout = true\n'
+    printf '%s' "$7" >"$git_dir/info/sparse-checkout" || return
+  fi
+  describe_repository "$git_dir" "$6" "$3" "${config}[submodule]\n\tactive = .\n" &&
+    git --git-dir="$git_dir" --work-tree="$tree" read-tree --reset -u "$6"
 }
 
-# checkout ATTEMPT CACHE SHA CONTROL_TREE SHALLOW [SHA... ^SHA...]: the last are the arguments of receive.
+# fill_submodules DRAFT TREE...: each goes in the empty folder that the tree around it has left.
+fill_submodules() {
+  local draft=$1 path
+  shift
+  while (($# > 0)); do
+    path=$4
+    while [[ $path == */* ]]; do
+      path=${path%/*}
+      if [[ -L $draft/tree/$path || ! -d $draft/tree/$path ]]; then
+        echo "the submodule $4 is not in a folder of the checkout" >&2
+        return 1
+      fi
+    done
+    mkdir -p -- "$draft/tree/$4".git/{info,objects/{info,pack},refs/{heads,tags}} && fill "$draft" "${@:1:6}" || return
+    shift 6
+  done
+}
+
+# fill_control DRAFT CONTROL_TREE
+fill_control() {
+  [[ -z $2 ]] || GIT_INDEX_FILE=$1/control.index git --git-dir="$1/tree/.git" --work-tree="$1/control" \
+    -c core.sparseCheckout=false read-tree --reset -u "$2"
+}
+
+# make_draft DRAFT CACHE
+make_draft() {
+  mkdir -p -- "$CACHES/$2"/{objects/pack,refs/sluice,tags} \
+    "$1"/{control,incoming/{info,pack},tree/.git/{info,objects/{info,pack},refs/{heads,tags}}}
+}
+
+# abandon DRAFT: git does not always say why it could not write, so a trial makes the system say it.
+abandon() {
+  [[ ! -d $1 ]] || head -c 1048576 /dev/zero >"$1/trial"
+  erase "$1"
+  return $GIT_FAILED
+}
+
+# stock WORKSPACE CONTROL_TREE TAGS REVISIONS TREE: fills a submodule's cache.
+verb_stock() {
+  local draft=$WORKSPACES/$1.$HOSTNAME.$$.$RANDOM
+  make_folders || return
+  { make_draft "$draft" "$5" && receive "$draft" "${@:3}"; } || abandon "$draft" || return
+  erase "$draft"
+}
+
+# checkout WORKSPACE CONTROL_TREE TAGS REVISIONS TREE...
 verb_checkout() {
-  local workspace=$WORKSPACES/$1 cache=$CACHES/$2
+  local workspace=$WORKSPACES/$1
   local draft=$workspace.$HOSTNAME.$$.$RANDOM
   make_folders || return
   [[ ! -d $workspace ]] || return 0
-  mkdir -p -- "$cache"/{objects/pack,refs/sluice} "$draft"/{control,tree/.git/{objects/{info,pack},refs/{heads,tags}}} ||
-    return
-  [[ -s $cache/HEAD && -s $cache/config ]] || describe_repository "$cache" true 'ref: refs/heads/none' "$5" || return
-  if ! { { (($# == 5)) || receive "$cache" "$draft" "${@:6}"; } && fill "$draft" "$cache" "${@:3:3}"; }; then
-    erase "$draft"
-    return $GIT_FAILED
-  fi
+  {
+    make_draft "$draft" "$5" && receive "$draft" "${@:3:8}" && fill "$draft" "${@:5:6}" &&
+      fill_submodules "$draft" "${@:11}" && fill_control "$draft" "$2"
+  } || abandon "$draft" || return
   # This fails if a twin was quicker, whose workspace may be in use by now.
   mv -T -- "$draft" "$workspace" || { erase "$draft" && [[ -d $workspace ]]; }
 }

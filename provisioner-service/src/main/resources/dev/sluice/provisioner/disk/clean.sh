@@ -10,12 +10,12 @@ erase() {
   rm -rf --one-file-system -- "$@"
 }
 
-# remove ATTEMPT
+# remove WORKSPACE
 verb_remove() {
   check_folders && erase "$WORKSPACES/${1:?}" "$WORKSPACES/$1".*
 }
 
-# Drops what interrupted transfers left, and joins a cache's packs once they are many. Every ref stays, so no
+# Drops what an interrupted repack left, and joins a cache's packs once they are many. Every ref stays, so no
 # workspace loses an object.
 verb_compact() {
   local cache status=0

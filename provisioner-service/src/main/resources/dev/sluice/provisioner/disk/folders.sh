@@ -2,9 +2,11 @@
 # What the provisioner keeps on a cluster. Only its user can enter $OWN.
 #
 #   $OWN/caches/NAME.git             a repository's objects; refs/sluice/SHA marks a commit that arrived whole
+#   $OWN/caches/NAME.git/tags        lists of tags, each named by its digest
 #   $OWN/workspaces/ATTEMPT/tree     the checkout, which borrows the cache's objects
 #   $OWN/workspaces/ATTEMPT/control  the .sluice folder of the pipeline's commit
 #   $OWN/workspaces/ATTEMPT.*        a workspace in the making
+#   $OWN/workspaces/RUN-shared       the same, for the jobs of a run that share one
 #
 # Everything appears by rename, and nothing is locked: on NFS a lock may be local to one login node.
 : "${OWN:?}"

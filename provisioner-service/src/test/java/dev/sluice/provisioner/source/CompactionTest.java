@@ -57,7 +57,7 @@ class CompactionTest {
             List<String> commits = new ArrayList<>();
             for (int push = 0; push < PUSHES; push++) {
                 commits.add(repository.commit("branch-" + push, Map.of("a", "push " + push)));
-                checkOut(host, disk, repository, commits.get(push));
+                checkOut(disk, repository, commits.get(push));
             }
 
             mirrors.compact(NAME);
@@ -66,14 +66,13 @@ class CompactionTest {
             assertThat(packs(data.path().resolve("mirrors").resolve(NAME))).isLessThan(20);
             assertThat(packs(root.resolve("source-test/caches").resolve(NAME))).isLessThan(20);
             for (int push : List.of(0, PUSHES - 1)) {
-                assertThat(checkOut(host, disk, repository, commits.get(push)).resolve("a"))
+                assertThat(checkOut(disk, repository, commits.get(push)).resolve("a"))
                         .hasContent("push " + push);
             }
         }
     }
 
-    private Path checkOut(ClusterSettings host, ClusterDisk disk, HostedRepository repository, String commit)
-            throws IOException {
+    private Path checkOut(ClusterDisk disk, HostedRepository repository, String commit) throws IOException {
         AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
         AttemptSpec spec = new AttemptSpec(
                 new Repository(repository.name(), repository.installation()),
@@ -84,10 +83,10 @@ class CompactionTest {
                 Work.of(List.of()),
                 List.of(),
                 Provision.PLAIN);
-        try (Source source = sources.open(spec)) {
-            disk.checkOut(attempt, source);
+        try (Source source = sources.open(attempt.run(), spec, line -> {})) {
+            disk.checkOut(attempt.toString(), source);
         }
-        return Path.of(ClusterDisk.places(host, "test", attempt).tree());
+        return Path.of(disk.places(attempt.toString()).tree());
     }
 
     private static long packs(Path repository) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
+import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
@@ -35,7 +36,7 @@ class SourcesTest {
                 List.of(),
                 Provision.PLAIN);
 
-        assertThatThrownBy(() -> sources.open(spec))
+        assertThatThrownBy(() -> sources.open(RunId.random(), spec, line -> {}))
                 .isInstanceOf(Obstacle.class)
                 .hasMessageContaining("Only the embedded stack");
     }

@@ -53,7 +53,8 @@ create table attempt (
 create index on attempt (run);
 
 create table log (
-    attempt text primary key,
+    -- The attempt's id, with .provision after it for its provisioning log.
+    name text primary key,
     -- The offsets whose bytes are in the file.
     received int8multirange not null,
     final_length bigint

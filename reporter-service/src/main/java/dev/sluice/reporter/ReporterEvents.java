@@ -35,7 +35,7 @@ final class ReporterEvents implements EventHandler {
             replies.request(reply);
         } else if (event instanceof ResultEvent result) {
             recorder.record(result).ifPresent(run -> publisher.request(run, false));
-        } else if (event instanceof LogChunk chunk && chunk.part() == LogChunk.Part.JOB) {
+        } else if (event instanceof LogChunk chunk) {
             logs.store(chunk);
         }
     }

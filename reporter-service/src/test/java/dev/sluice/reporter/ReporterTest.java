@@ -409,6 +409,8 @@ class ReporterTest {
         topics.publish(new LogChunk(attempt, 2, "e two th".getBytes(UTF_8), false, LogChunk.Part.JOB));
         topics.publish(new LogChunk(attempt, 0, "one ".getBytes(UTF_8), false, LogChunk.Part.JOB));
         assertLog(log, "one two three", true);
+        topics.publish(new LogChunk(attempt, 0, "sent 5 bytes".getBytes(UTF_8), false, LogChunk.Part.PROVISION));
+        assertLog(log + "/provision", "sent 5 bytes", false);
         assertLog(log + "?offset=8", "three", true);
         assertLog(log + "?offset=99", "", true);
         assertThat(get(log + "?offset=-1").statusCode()).isEqualTo(400);

@@ -1,7 +1,5 @@
 package dev.sluice.scheduler;
 
-import dev.sluice.events.Provision;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +7,7 @@ import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.CellState;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptPending;
 import dev.sluice.events.ResultEvent.AttemptQueued;
@@ -53,7 +52,8 @@ abstract class AlphaFixture extends SchedulerFixture {
                 spec.cluster(),
                 spec.slurm(),
                 spec.work(),
-                List.of(avoidNodes), Provision.PLAIN);
+                List.of(avoidNodes),
+                Provision.PLAIN);
     }
 
     AttemptId onAlpha(String options, String script) {

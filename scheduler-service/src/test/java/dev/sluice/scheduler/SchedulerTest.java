@@ -18,7 +18,10 @@ import dev.sluice.events.ResultEvent.StepStarted;
 import dev.sluice.events.Step;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
+import dev.sluice.events.WorkspaceEvent.WorkspaceCached;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspacePreparing;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.slurm.SbatchOption;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
@@ -210,6 +213,36 @@ class SchedulerTest extends SchedulerFixture {
         assertThat(ending(unprovided).reason()).isEqualTo("the disk is full");
         assertThat(ending(start("atlantis", Map.of(), test("true"))).reason()).endsWith("has no cluster atlantis");
         assertThat(ending(start("local", Map.of(), test("echo \0"))).reason()).contains("NUL");
+    }
+
+    @Test
+    void theProvisionerSaysWhyAnAttemptWaitsAndMayEndItWithNoJob() {
+        AttemptId cached = newAttempt();
+        topics.publish(request(cached, "local", Map.of(), Duration.ofMinutes(1), test("false")));
+        topics.publish(new WorkspacePreparing(cached, "downloading rocm"));
+        assertThat(topics.await(
+                                AttemptPending.class,
+                                pending -> pending.attempt().equals(cached))
+                        .reason())
+                .isEqualTo("downloading rocm");
+        topics.publish(new WorkspaceCached(cached));
+        AttemptId conflicting = newAttempt();
+        topics.publish(new WorkspaceFailed(conflicting, "a.c:3", false, CellState.BUILD_FAILED));
+
+        assertThat(ending(cached).verdict()).isEqualTo(CellState.PASSED);
+        assertThat(ending(cached).reason()).contains("no job was needed");
+        assertThat(ending(conflicting).verdict()).isEqualTo(CellState.BUILD_FAILED);
+        assertThat(ending(conflicting).reason()).isEqualTo("Merge conflict: a.c:3");
+    }
+
+    @Test
+    void aJobHasItsToolchainsVariables() {
+        AttemptId id = newAttempt();
+        WorkspaceReady plain = ready(id);
+        topics.publish(
+                new WorkspaceReady(id, plain.path(), plain.control(), Map.of("ROCM_PATH", "/t/rocm"), List.of()));
+        topics.publish(request(id, "local", Map.of(), Duration.ofMinutes(1), test("test $ROCM_PATH = /t/rocm")));
+        assertThat(ending(id).verdict()).isEqualTo(CellState.PASSED);
     }
 
     @Test

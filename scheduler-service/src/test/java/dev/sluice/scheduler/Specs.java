@@ -1,9 +1,8 @@
 package dev.sluice.scheduler;
 
-import dev.sluice.events.Provision;
-
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Container;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Step;
@@ -34,7 +33,8 @@ public final class Specs {
     public static AttemptSpec of(String cluster, Trust trust, SlurmOptions slurm, Work work) {
         Sha sha = new Sha("a".repeat(40));
         var source = new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha);
-        return new AttemptSpec(new Repository("acme/rocket", null), source, trust, cluster, slurm, work, List.of(), Provision.PLAIN);
+        return new AttemptSpec(
+                new Repository("acme/rocket", null), source, trust, cluster, slurm, work, List.of(), Provision.PLAIN);
     }
 
     public static ClusterSettings cluster(
@@ -52,7 +52,10 @@ public final class Specs {
                 setup,
                 env,
                 false,
-                1, container, ClusterSettings.DEFAULT_KEEP_FAILED, Optional.empty());
+                1,
+                container,
+                ClusterSettings.DEFAULT_KEEP_FAILED,
+                Optional.empty());
     }
 
     public static Work work(List<String> secrets, Container container, Step... steps) {

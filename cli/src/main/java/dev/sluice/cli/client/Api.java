@@ -7,6 +7,7 @@ import dev.sluice.api.RunView;
 import dev.sluice.cli.Failure;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.Json;
+import dev.sluice.events.LogChunk;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
 import java.io.IOException;
@@ -54,8 +55,9 @@ public final class Api {
         return answer.status() == 404 ? Optional.empty() : Optional.of(read(answer, RunView.class));
     }
 
-    public LogPart log(AttemptId attempt, long offset) throws InterruptedException {
-        Answer answer = call("/runs/" + attempt.run() + "/logs/" + attempt + "?offset=" + offset, null);
+    public LogPart log(AttemptId attempt, LogChunk.Part part, long offset) throws InterruptedException {
+        String below = part == LogChunk.Part.JOB ? "" : "/" + part.word();
+        Answer answer = call("/runs/" + attempt.run() + "/logs/" + attempt + below + "?offset=" + offset, null);
         if (answer.status() == 404) {
             return new LogPart(new byte[0], false);
         }

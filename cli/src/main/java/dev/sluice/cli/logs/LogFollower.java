@@ -6,8 +6,10 @@ import dev.sluice.cli.Terminal;
 import dev.sluice.cli.client.Api;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
+import dev.sluice.events.LogChunk;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;
+import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -19,6 +21,9 @@ import java.util.function.Predicate;
 public final class LogFollower {
     private static final Duration UNKNOWN_RUN_LIMIT = Duration.ofMinutes(2);
     private static final Duration LATE_LOG_LIMIT = Duration.ofSeconds(30);
+    /** A cancelled attempt's provisioning log may never be closed. */
+    private static final Duration LATE_PROVISIONING_LIMIT = Duration.ofSeconds(2);
+
     private static final long SHORTEST_PAUSE_MS = 20;
     private static final long LONGEST_PAUSE_MS = 1000;
 
@@ -26,9 +31,16 @@ public final class LogFollower {
     private final RunId run;
     private final Predicate<RunView.Cell> chosen;
     private final boolean labelled;
+    private final LogChunk.Part part;
     private final Map<AttemptId, Log> logs = new LinkedHashMap<>();
 
-    public LogFollower(Api api, RunId run, Predicate<RunView.Cell> chosen, boolean labelled) {
+    /** Provisioning logs that are shown beside the jobs', on standard error. The end never waits for them. */
+    private final Map<AttemptId, Log> asides = new LinkedHashMap<>();
+
+    private final SlowProvisioning slow = new SlowProvisioning();
+
+    public LogFollower(Api api, RunId run, Predicate<RunView.Cell> chosen, boolean labelled, LogChunk.Part part) {
+        this.part = part;
         this.api = api;
         this.run = run;
         this.chosen = chosen;
@@ -84,13 +96,14 @@ public final class LogFollower {
                         && view.cells().stream()
                                 .filter(chosen)
                                 .allMatch(cell -> cell.state().isFinal()));
-        return ended && (logs.values().stream().allMatch(log -> log.complete) || quiet.compareTo(LATE_LOG_LIMIT) > 0);
+        Duration limit = part == LogChunk.Part.JOB ? LATE_LOG_LIMIT : LATE_PROVISIONING_LIMIT;
+        return ended && (logs.values().stream().allMatch(log -> log.complete) || quiet.compareTo(limit) > 0);
     }
 
     private void finish() {
         logs.forEach((attempt, log) -> {
             log.lines.finish();
-            if (!log.complete) {
+            if (!log.complete && part == LogChunk.Part.JOB) {
                 System.err.println("sluice: the end of the log of attempt " + attempt + " has not arrived");
             }
         });
@@ -100,8 +113,19 @@ public final class LogFollower {
         boolean printed = false;
         for (RunView.Cell cell : view.cells().stream().filter(chosen).toList()) {
             for (RunView.Attempt attempt : cell.attempts()) {
-                if (attempt.state() == CellState.RUNNING || attempt.state().isFinal()) {
-                    printed |= logs.computeIfAbsent(attempt.id(), id -> new Log(id, label(cell, id)))
+                if (part == LogChunk.Part.JOB && slow.isWorthShowing(cell.job(), attempt, Instant.now())) {
+                    printed |= asides.computeIfAbsent(
+                                    attempt.id(),
+                                    id -> new Log(
+                                            id, LogChunk.Part.PROVISION, label(cell, id, ", provisioning"), System.err))
+                            .printNew();
+                }
+                if (part == LogChunk.Part.PROVISION
+                        || attempt.state() == CellState.RUNNING
+                        || attempt.state().isFinal()) {
+                    printed |= logs.computeIfAbsent(
+                                    attempt.id(),
+                                    id -> new Log(id, part, labelled ? label(cell, id, "") : "", System.out))
                             .printNew();
                 }
             }
@@ -109,26 +133,28 @@ public final class LogFollower {
         return printed;
     }
 
-    private String label(RunView.Cell cell, AttemptId attempt) {
+    private static String label(RunView.Cell cell, AttemptId attempt, String note) {
         String retry = attempt.number() > 1 ? " #" + attempt.number() : "";
-        return labelled ? "[" + Terminal.plain(cell.name()) + retry + "] " : "";
+        return "[" + Terminal.plain(cell.name()) + retry + note + "] ";
     }
 
     private final class Log {
         private final AttemptId attempt;
+        private final LogChunk.Part kind;
         private final LabelledLines lines;
         private long offset;
         private boolean complete;
 
-        Log(AttemptId attempt, String label) {
+        Log(AttemptId attempt, LogChunk.Part kind, String label, PrintStream out) {
+            this.kind = kind;
             this.attempt = attempt;
-            this.lines = new LabelledLines(label, System.out);
+            this.lines = new LabelledLines(label, out);
         }
 
         boolean printNew() throws InterruptedException {
             long before = offset;
             while (!complete) {
-                Api.LogPart part = api.log(attempt, offset);
+                Api.LogPart part = api.log(attempt, kind, offset);
                 lines.write(part.bytes());
                 offset += part.bytes().length;
                 complete = part.complete();

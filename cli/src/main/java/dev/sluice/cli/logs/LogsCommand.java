@@ -5,6 +5,7 @@ import dev.sluice.cli.Exit;
 import dev.sluice.cli.Failure;
 import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
+import dev.sluice.events.LogChunk;
 import dev.sluice.events.RunId;
 import java.io.IOException;
 import java.time.Instant;
@@ -23,6 +24,11 @@ public final class LogsCommand implements Callable<Integer> {
             names = {"-f", "--follow"},
             description = "Goes on printing until the run, or the job, ends.")
     private boolean follow;
+
+    @Option(
+            names = "--provisioning",
+            description = "Prints how source and toolchains reached the cluster, in place of the jobs' output.")
+    private boolean provisioning;
 
     @Parameters(index = "0", paramLabel = "RUN", description = "The run's id.")
     private String run;
@@ -51,7 +57,12 @@ public final class LogsCommand implements Callable<Integer> {
                                 .distinct()
                                 .collect(Collectors.joining(", ")));
             }
-            LogFollower follower = new LogFollower(session.api(), id, chosen, job == null || count > 1);
+            LogFollower follower = new LogFollower(
+                    session.api(),
+                    id,
+                    chosen,
+                    job == null || count > 1,
+                    provisioning ? LogChunk.Part.PROVISION : LogChunk.Part.JOB);
             if (follow) {
                 follower.follow(Instant.MAX);
             } else {

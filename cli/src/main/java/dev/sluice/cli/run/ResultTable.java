@@ -28,7 +28,10 @@ final class ResultTable {
                 .max(Comparator.comparing(attempt -> attempt.id().number()));
         return Stream.of(
                         cell.name(),
-                        cell.state().word() + (cell.advisory() ? " (forgiven by gate)" : ""),
+                        (cell.hasMergeConflict()
+                                        ? "merge-conflict"
+                                        : cell.state().word())
+                                + (cell.advisory() ? " (forgiven by gate)" : ""),
                         last.map(ResultTable::time).orElse(""),
                         last.map(ResultTable::place).orElse(""),
                         Objects.toString(cell.reason(), ""))

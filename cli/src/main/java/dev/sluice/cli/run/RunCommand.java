@@ -8,6 +8,7 @@ import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
 import dev.sluice.cli.logs.LogFollower;
 import dev.sluice.cli.plan.Choices;
+import dev.sluice.events.LogChunk;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
 import dev.sluice.pipeline.Pipeline;
@@ -93,7 +94,7 @@ public final class RunCommand implements Callable<Integer> {
     }
 
     private static Exit follow(Api api, RunId run) throws InterruptedException {
-        LogFollower logs = new LogFollower(api, run, cell -> true, true);
+        LogFollower logs = new LogFollower(api, run, cell -> true, true, LogChunk.Part.JOB);
         try {
             RunView result = logs.follow(Instant.MAX);
             System.out.print("\n" + ResultTable.of(result));

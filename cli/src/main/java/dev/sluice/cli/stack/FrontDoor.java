@@ -24,9 +24,10 @@ import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
 
-/** The one port that users and GitHub see. It streams each request to admission or the reporter, and the answer back. */
+/** The one port that users and GitHub see. It streams each request to its service, and the answer back. */
 final class FrontDoor implements AutoCloseable {
     private static final Pattern ADMISSION_PATHS = Pattern.compile("/(webhooks|api/v1/requests)(/|$)");
+    private static final Pattern CACHE_PATHS = Pattern.compile("/api/v1/cache(/|$)");
     private static final int CONNECTIONS_PER_SERVICE = 1024;
     private static final int WAITING_REQUESTS = 4096;
     private static final int IDLE_SECONDS = 300;
@@ -67,6 +68,9 @@ final class FrontDoor implements AutoCloseable {
     }
 
     private static Service serviceFor(String path) {
+        if (CACHE_PATHS.matcher(path).lookingAt()) {
+            return Service.PROVISIONER;
+        }
         return ADMISSION_PATHS.matcher(path).lookingAt() ? Service.ADMISSION : Service.REPORTER;
     }
 

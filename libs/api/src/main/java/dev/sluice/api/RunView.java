@@ -6,12 +6,13 @@ import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Trigger;
+import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * GET /api/v1/runs/ID. An attempt's log is at /api/v1/runs/ID/logs/ATTEMPT?offset=N.
+ * GET /api/v1/runs/ID. An attempt's log is at /api/v1/runs/ID/logs/ATTEMPT?offset=N, and its provisioning log at /provision below that.
  *
  * @param approvalRole set while the run awaits approval by someone with this role
  */
@@ -45,7 +46,14 @@ public record RunView(
             @Nullable String reason,
             boolean blocks,
             boolean advisory,
-            List<Attempt> attempts) {}
+            List<Attempt> attempts) {
+        /** Such a cell counts as a failed build, though nothing was built. */
+        public boolean hasMergeConflict() {
+            return state == CellState.BUILD_FAILED
+                    && reason != null
+                    && reason.startsWith(WorkspaceFailed.MERGE_CONFLICT);
+        }
+    }
 
     public record Attempt(
             AttemptId id,

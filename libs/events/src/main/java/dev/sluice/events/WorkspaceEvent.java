@@ -32,12 +32,18 @@ public sealed interface WorkspaceEvent extends Event {
     /** The toolchain that the attempt was to build is there already, so it needs no job. */
     record WorkspaceCached(AttemptId attempt) implements WorkspaceEvent {}
 
-    /** @param verdict infra-error, or build-failed if the fault is the tested commit's, as a merge conflict is */
+    /** @param verdict infra-error, or build-failed for a merge conflict */
     record WorkspaceFailed(AttemptId attempt, String reason, boolean retryable, CellState verdict)
             implements WorkspaceEvent {
+        /** How the reason starts that a merge conflict gives its attempt and its cell. */
+        public static final String MERGE_CONFLICT = "Merge conflict";
+
         public WorkspaceFailed {
             if (verdict != CellState.INFRA_ERROR && verdict != CellState.BUILD_FAILED) {
                 throw new IllegalArgumentException(verdict.word() + " is no verdict for a workspace");
+            }
+            if (verdict == CellState.BUILD_FAILED && !reason.startsWith(MERGE_CONFLICT)) {
+                reason = MERGE_CONFLICT + ": " + reason;
             }
         }
     }

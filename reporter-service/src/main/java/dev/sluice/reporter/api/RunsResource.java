@@ -3,6 +3,7 @@ package dev.sluice.reporter.api;
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
 import dev.sluice.events.AttemptId;
+import dev.sluice.events.LogChunk;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
@@ -65,12 +66,22 @@ public class RunsResource {
     @GET
     @Path("{run}/logs/{attempt}")
     public Response log(@RestPath String run, @RestPath String attempt, @RestQuery @Nullable String offset) {
+        return serve(run, attempt, LogChunk.Part.JOB, offset);
+    }
+
+    @GET
+    @Path("{run}/logs/{attempt}/provision")
+    public Response provisionLog(@RestPath String run, @RestPath String attempt, @RestQuery @Nullable String offset) {
+        return serve(run, attempt, LogChunk.Part.PROVISION, offset);
+    }
+
+    private Response serve(String run, String attempt, LogChunk.Part part, @Nullable String offset) {
         RunId owner = visible(run);
         AttemptId id = parameter("attempt", attempt, AttemptId::fromString)
                 .filter(named -> named.run().equals(owner) && history.wasRequested(named))
                 .orElseThrow(() -> Refusal.notFound("Run " + owner + " has no attempt " + attempt + "."));
         long from = parameter("offset", offset, text -> wholeNumber(text, 18)).orElse(0L);
-        Logs.Log log = logs.of(id);
+        Logs.Log log = logs.of(id, part);
         return Response.ok(from < log.length() ? new PathPart(log.file(), from, log.length() - from) : new byte[0])
                 .type("text/plain; charset=utf-8")
                 .header("X-Content-Type-Options", "nosniff")

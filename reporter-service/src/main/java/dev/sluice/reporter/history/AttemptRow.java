@@ -90,8 +90,13 @@ class AttemptRow {
                 queuedAt,
                 startedAt,
                 finishedAt,
-                state == CellState.QUEUED && pendingReason != null
+                state == CellState.QUEUED && pendingReason != null && !isPendingOutdated()
                         ? new RunView.Pending(pendingReason, expectedStart)
                         : null);
+    }
+
+    /** What it waited for before Slurm had it is over once Slurm has. */
+    private boolean isPendingOutdated() {
+        return pendingAt != null && queuedAt != null && pendingAt.isBefore(queuedAt);
     }
 }

@@ -40,33 +40,33 @@ public final class Logs {
             write(chunk);
         }
         database.createNativeQuery("""
-                        insert into log values (:attempt, int8multirange(int8range(:start, :end)), case when :last then :end end)
-                        on conflict (attempt) do update set
+                        insert into log values (:name, int8multirange(int8range(:start, :end)), case when :last then :end end)
+                        on conflict (name) do update set
                             received = log.received + excluded.received,
                             final_length = coalesce(log.final_length, excluded.final_length)
                         """)
-                .setParameter("attempt", chunk.attempt().toString())
+                .setParameter("name", nameOf(chunk.attempt(), chunk.part()))
                 .setParameter("start", chunk.offset())
                 .setParameter("end", chunk.offset() + chunk.bytes().length)
                 .setParameter("last", chunk.last())
                 .executeUpdate();
     }
 
-    public Log of(AttemptId attempt) {
+    public Log of(AttemptId attempt, LogChunk.Part part) {
         Object[] row = (Object[]) database.createNativeQuery("""
-                        select length, coalesce(length >= (select final_length from log where attempt = :attempt), false)
+                        select length, coalesce(length >= (select final_length from log where name = :name), false)
                         from (select coalesce(max(upper(part)), 0) as length
                               from log, unnest(received) part
-                              where attempt = :attempt and lower(part) = 0) gapless
+                              where name = :name and lower(part) = 0) gapless
                         """)
-                .setParameter("attempt", attempt.toString())
+                .setParameter("name", nameOf(attempt, part))
                 .getSingleResult();
-        return new Log(fileOf(attempt), (Long) row[0], (Boolean) row[1]);
+        return new Log(fileOf(attempt, part), (Long) row[0], (Boolean) row[1]);
     }
 
     /** The bytes are on the disk before the database says so. */
     private void write(LogChunk chunk) {
-        Path file = fileOf(chunk.attempt());
+        Path file = fileOf(chunk.attempt(), chunk.part());
         try {
             Files.createDirectories(file.getParent());
             try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
@@ -81,7 +81,11 @@ public final class Logs {
         }
     }
 
-    private Path fileOf(AttemptId attempt) {
-        return folder.resolve(attempt.run().value()).resolve(attempt + ".log");
+    private Path fileOf(AttemptId attempt, LogChunk.Part part) {
+        return folder.resolve(attempt.run().value()).resolve(nameOf(attempt, part) + ".log");
+    }
+
+    private static String nameOf(AttemptId attempt, LogChunk.Part part) {
+        return part == LogChunk.Part.JOB ? attempt.toString() : attempt + "." + part.word();
     }
 }

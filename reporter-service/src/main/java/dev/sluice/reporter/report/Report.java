@@ -16,6 +16,8 @@ import dev.sluice.reporter.history.Run;
 import java.net.URLEncoder;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -131,7 +133,8 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
         }
         return text.table(
                         List.of("Job", "Result", "Cells"),
-                        jobs.stream().map(JobReport::overview).toList())
+                        Stream.concat(jobs.stream().map(JobReport::overview), toolchainBuilds(run))
+                                .toList())
                 .table(
                         List.of("Cell", "Result", "Reason"),
                         Cells.troubleFirst(run.cells())
@@ -139,6 +142,14 @@ public record Report(List<CheckRun.Creation> checks, Optional<PullRequestComment
                                 .map(cell -> List.of(code(cell.name()), Cells.label(cell), code(cell.reason())))
                                 .toList())
                 .toString();
+    }
+
+    /** They are cells of no planned job, and get no check: a passed one may have to run again, and a check cannot reopen. */
+    private static Stream<List<String>> toolchainBuilds(Run run) {
+        Set<String> planned = run.info().jobs().stream().map(RunInfo.Job::key).collect(Collectors.toSet());
+        return run.cells().stream()
+                .filter(cell -> !planned.contains(cell.job()))
+                .map(cell -> List.of(code(cell.job()), Cells.label(cell), Cells.tally(List.of(cell))));
     }
 
     private static void askForApproval(Markdown text, RunInfo run, String role) {

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * tables list them so.
  */
 enum Standing {
+    MERGE_CONFLICT("❌", "Merge conflict", Conclusion.FAILURE),
     BUILD_FAILED("❌", "Build failed", Conclusion.FAILURE),
     FAILED("❌", "Failed", Conclusion.FAILURE),
     TIMED_OUT("⌛", "Timed out", Conclusion.TIMED_OUT),
@@ -41,6 +42,9 @@ enum Standing {
     }
 
     static Standing of(RunView.Cell cell) {
+        if (cell.hasMergeConflict()) {
+            return MERGE_CONFLICT;
+        }
         return cell.state() == CellState.SKIPPED && cell.blocks() ? NOT_RUN : of(cell.state());
     }
 
@@ -71,7 +75,7 @@ enum Standing {
             case SKIPPED -> SKIPPED;
             case FAILED ->
                 first(run.cells().stream().filter(RunView.Cell::blocks).toList())
-                        .filter(List.of(BUILD_FAILED, TIMED_OUT)::contains)
+                        .filter(List.of(MERGE_CONFLICT, BUILD_FAILED, TIMED_OUT)::contains)
                         .orElse(FAILED);
         };
     }

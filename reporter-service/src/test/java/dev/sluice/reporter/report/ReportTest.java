@@ -234,6 +234,33 @@ class ReportTest {
         });
     }
 
+    @Test
+    void aToolchainsBuildShowsInThePipelinesCheckAndCommentButHasNoCheck() {
+        for (CellState state : List.of(CellState.WAITING, CellState.PASSED)) {
+            var build = new RunView.Cell(
+                    "toolchain mpi on ruby", "toolchain mpi on ruby", state, null, false, false, List.of());
+            Report report = Report.of(run(RunState.RUNNING, 1, List.of(cell("test", CellState.QUEUED, null), build)));
+
+            assertThat(report.checks()).map(CheckRun.Creation::name).containsExactly("CI", "CI / test");
+            assertThat(texts(report)
+                            .filter(text -> text.contains("toolchain mpi on ruby")
+                                    && text.contains(Standing.of(state).label())))
+                    .hasSize(2);
+        }
+    }
+
+    @Test
+    void aMergeConflictIsNotCalledAFailedBuild() {
+        Report report = Report.of(
+                run(RunState.FAILED, 1, List.of(cell("test", CellState.BUILD_FAILED, "Merge conflict: a.c:3"))));
+
+        assertThat(report.checks())
+                .map(check -> check.content().output().title())
+                .containsOnly("Merge conflict");
+        assertThat(texts(report))
+                .allSatisfy(text -> assertThat(text).contains("a.c:3").doesNotContainIgnoringCase("build failed"));
+    }
+
     /** With its code taken out, a report on any words must be the page that harmless words give. */
     @Property(seed = "6", tries = 300)
     void usersWordsStayInsideCode(@ForAll("markup") String words) {

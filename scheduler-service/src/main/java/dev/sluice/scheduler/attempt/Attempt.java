@@ -1,7 +1,5 @@
 package dev.sluice.scheduler.attempt;
 
-import dev.sluice.scheduler.judge.JobEnd.Cause;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -64,9 +62,12 @@ public class Attempt {
     private @Nullable String login;
 
     private byte @Nullable [] spec;
-    private @Nullable String workspace;
-    private @Nullable String control;
-    private byte @Nullable [] workspaceFailure;
+    /** The provisioner's WorkspaceReady. */
+    private byte @Nullable [] workspace;
+
+    /** Set if the provisioner ended it. */
+    private byte @Nullable [] workspaceVerdict;
+
     private boolean cancelRequested;
 
     /** Whether the back end has been told, since a survey last saw the job. */
@@ -128,13 +129,20 @@ public class Attempt {
 
     void provide(WorkspaceReady ready) {
         if (phase == Phase.WAITING) {
-            workspace = ready.path();
-            control = ready.control();
+            workspace = Json.write(ready);
         }
     }
 
     void deny(WorkspaceFailed failed) {
-        workspaceFailure = Json.write(Verdict.infrastructure(failed.reason(), failed.retryable()));
+        workspaceVerdict = Json.write(new Verdict(failed.verdict(), failed.reason(), failed.retryable(), null));
+    }
+
+    void spare() {
+        workspaceVerdict = Json.write(Verdict.CACHED);
+    }
+
+    List<Event> preparing(String reason, Instant now) {
+        return phase == Phase.WAITING ? queueing.pending(id(), reason, null, now) : List.of();
     }
 
     /** Ends the wait if it can. An attempt that never gets ready has nothing on the cluster, and closes at once. */
@@ -146,7 +154,8 @@ public class Attempt {
         if (obstacle.isPresent()) {
             Event finished = finish(obstacle.get(), Optional.empty(), now);
             phase = Phase.CLOSED;
-            return List.of(finished, new LogChunk(id(), 0, new byte[0], true, LogChunk.Part.JOB), new AttemptCollected(id()));
+            return List.of(
+                    finished, new LogChunk(id(), 0, new byte[0], true, LogChunk.Part.JOB), new AttemptCollected(id()));
         }
         if (spec != null && workspace != null) {
             phase = Phase.READY;
@@ -160,8 +169,8 @@ public class Attempt {
         if (cancelRequested) {
             return Optional.of(Verdict.CANCELLED);
         }
-        if (workspaceFailure != null) {
-            return Optional.of(Json.read(workspaceFailure, Verdict.class));
+        if (workspaceVerdict != null) {
+            return Optional.of(Json.read(workspaceVerdict, Verdict.class));
         }
         return cluster()
                 .filter(name -> !logins.contains(login))
@@ -388,7 +397,8 @@ public class Attempt {
     /** Only for an attempt that has been ready. */
     public Job job() {
         AttemptSpec requested = Json.read(requireNonNull(spec), AttemptSpec.class);
-        return new Job(id(), jobName, requested, requireNonNull(workspace), requireNonNull(control));
+        WorkspaceReady ready = Json.read(requireNonNull(workspace), WorkspaceReady.class);
+        return new Job(id(), jobName, requested, ready.path(), ready.control(), ready.env(), ready.mounts());
     }
 
     /** Absent unless it is to be launched. */

@@ -4,7 +4,9 @@ import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.Event;
+import dev.sluice.events.WorkspaceEvent.WorkspaceCached;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
+import dev.sluice.events.WorkspaceEvent.WorkspacePreparing;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.messaging.EventHandler;
 import dev.sluice.messaging.Installation;
@@ -57,6 +59,13 @@ final class AttemptRecorder implements EventHandler {
             record(ready.attempt(), attempt -> attempt.provide(ready));
         } else if (event instanceof WorkspaceFailed failed) {
             record(failed.attempt(), attempt -> attempt.deny(failed));
+        } else if (event instanceof WorkspaceCached cached) {
+            record(cached.attempt(), Attempt::spare);
+        } else if (event instanceof WorkspacePreparing preparing) {
+            record(
+                    preparing.attempt(),
+                    attempt -> attempt.preparing(preparing.reason(), clock.instant())
+                            .forEach(outbox::send));
         }
     }
 

@@ -38,7 +38,9 @@ final class Plan {
                 "SLUICE_OUTPUT", folder + "/output",
                 "SLUICE_ENV", folder + "/env",
                 "SLUICE_SUMMARY", folder + "/summary");
-        addList(words, variables(work.withEnv(places).env()));
+        addList(
+                words,
+                variables(work.withEnv(job.toolchainEnv()).withEnv(places).env()));
         // The log is searched line by line, where an empty text would match all.
         addList(
                 words,

@@ -16,6 +16,8 @@ public record Verdict(
         boolean retryable,
         @Nullable StepKind failedIn) {
     public static final Verdict PASSED = new Verdict(CellState.PASSED, null, false, null);
+    public static final Verdict CACHED =
+            new Verdict(CellState.PASSED, "the toolchain is already on the cluster, so no job was needed", false, null);
     public static final Verdict CANCELLED = new Verdict(CellState.CANCELLED, "cancelled on request", false, null);
 
     static final Verdict OUT_OF_MEMORY = infrastructure("the job ran out of memory", false);

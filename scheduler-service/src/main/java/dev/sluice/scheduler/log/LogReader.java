@@ -29,7 +29,8 @@ public final class LogReader {
     public LogChunk next(Job job, long offset, boolean ended) {
         int wanted = (int) Math.min(LogChunk.MAX_BYTES, LogCap.MAX_BYTES - offset);
         byte[] bytes = wanted > 0 ? read(job, offset, wanted, ended) : new byte[0];
-        return new LogChunk(job.attempt(), offset, bytes, ended && bytes.length < LogChunk.MAX_BYTES, LogChunk.Part.JOB);
+        return new LogChunk(
+                job.attempt(), offset, bytes, ended && bytes.length < LogChunk.MAX_BYTES, LogChunk.Part.JOB);
     }
 
     /** With enough on either side to see a secret that lies across the chunk's edge. */

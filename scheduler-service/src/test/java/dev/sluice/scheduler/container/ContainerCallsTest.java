@@ -95,6 +95,18 @@ class ContainerCallsTest {
                 .hasMessageEndingWith("set clusters.local.container.runtime");
     }
 
+    @Test
+    void aContainerSeesItsToolchains() throws Unrunnable {
+        Container container = new Container("ubuntu", List.of(), List.of());
+        AttemptSpec spec =
+                Specs.of("local", Trust.BRANCH, SlurmOptions.NONE, Specs.work(List.of(), container, step("", "true")));
+        Job job = new Job(new AttemptId(RunId.random(), 0, 1), "name", spec, "/w", "/c", Map.of(), List.of("/t/rocm"));
+        var settings = new ContainerSettings(ContainerSettings.Runtime.APPTAINER, List.of(), List.of());
+        assertThat(ContainerCalls.of(job, "/f", Specs.cluster("/root", "", Map.of(), Optional.of(settings)))
+                        .open())
+                .contains("--bind=/t/rocm:/t/rocm");
+    }
+
     /** @param first the image, or a mount */
     private static ContainerCalls calls(ContainerSettings.Runtime runtime, String first, String... options)
             throws Unrunnable {
@@ -108,7 +120,7 @@ class ContainerCallsTest {
     private static ContainerCalls calls(Optional<ContainerSettings> settings, Container container) throws Unrunnable {
         AttemptSpec spec =
                 Specs.of("local", Trust.BRANCH, SlurmOptions.NONE, Specs.work(List.of(), container, step("", "true")));
-        Job job = new Job(new AttemptId(RunId.random(), 0, 1), "name", spec, "/w", "/c");
+        Job job = new Job(new AttemptId(RunId.random(), 0, 1), "name", spec, "/w", "/c", Map.of(), List.of());
         return ContainerCalls.of(job, "/f", Specs.cluster("/root", "", Map.of(), settings));
     }
 

@@ -111,7 +111,14 @@ abstract class JobScriptFixture {
     }
 
     Launch stage(Trust trust, Work work) {
-        job = new Job(ID, "name", Specs.of("local", trust, SlurmOptions.NONE, work), home.toString(), "/control");
+        job = new Job(
+                ID,
+                "name",
+                Specs.of("local", trust, SlurmOptions.NONE, work),
+                home.toString(),
+                "/control",
+                Map.of(),
+                List.of());
         return launcher.launch(
                 List.of(new Submission(job, 0, false)), List.of(), reply -> new Launch.Accepted(Optional.empty()));
     }

@@ -1,7 +1,5 @@
 package dev.sluice.pipeline.toolchain;
 
-import java.util.stream.Stream;
-
 import dev.sluice.events.Toolchain;
 import dev.sluice.pipeline.expression.Bindings;
 import dev.sluice.pipeline.expression.FaultException;
@@ -13,6 +11,7 @@ import dev.sluice.yaml.Scalars;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A toolchain as it is written. A path that comes to anything wins over its channels or its build. */
 public record ToolchainTemplate(
@@ -44,10 +43,12 @@ public record ToolchainTemplate(
     }
 
     private static void onlyFor(String kind, Fields fields, String... keys) {
- Stream.of(keys).filter(fields::has).forEach(key -> fields.get(key).fault("this is only for a toolchain " + kind));
-}
+        Stream.of(keys)
+                .filter(fields::has)
+                .forEach(key -> fields.get(key).fault("this is only for a toolchain " + kind));
+    }
 
-List<String> needs() {
+    List<String> needs() {
         return build.map(BuildTemplate::needs).orElse(List.of());
     }
 

@@ -38,6 +38,7 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
                     """.formatted(lab.lab().resolve("local")) + lab.yaml() + lab.forkLoginYaml()
                     + ChattySite.install(SlurmLab.get().alpha()) + lab.yaml("machine", "host")
                     + "    slots: 8\n";
+            settings += hardToReach(lab, SlurmLab.get().alpha());
             return Map.of(
                     "sluice.config",
                     Files.writeString(lab.lab().resolve("sluice.yml"), settings + JobLab.yaml(lab))
@@ -45,6 +46,24 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Behind a jump host, a login whose setup switches it to the other Slurm; and one whose host key has changed. */
+    private static String hardToReach(LabCluster lab, LabCluster other) throws IOException {
+        Files.writeString(
+                lab.home().resolve(".bash_profile"),
+                "module() { export LOADED=$2 SLURM_CONF=" + other.slurmConf() + "; }\n");
+        Path stale = Files.writeString(lab.lab().resolve("stale_hosts"), lab.knownHostsWithAnotherKey());
+        String jumping = lab.sshYaml().replace("}", ", jump: " + other.sshYaml() + "}");
+        return """
+        gated: {ssh: %1$s, root: %2$s/gated, setup: module load slurm}
+        gated-host: {ssh: %1$s, root: %2$s/gated-host, setup: module load tools, type: host}
+        rekeyed: {ssh: %3$s, root: %2$s/rekeyed}
+        """.formatted(
+                        jumping,
+                        lab.home(),
+                        lab.sshYaml().replace(lab.knownHosts().toString(), stale.toString()))
+                .indent(2);
     }
 
     @Override

@@ -10,6 +10,7 @@ import dev.sluice.settings.SshSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeAll;
@@ -54,6 +55,17 @@ class SshHelperTest extends HelperContract {
         assertThat(second.call("connection", List.of(), TIMEOUT).stdout())
                 .contains(" " + lab.port())
                 .isEqualTo(call("connection").stdout());
+    }
+
+    @Test
+    void anIdleHelperUsesUnderAHundredthOfACore() throws InterruptedException {
+        ProcessHandle process =
+                ProcessHandle.of(Long.parseLong(call("pid").stdout().strip())).orElseThrow();
+        Duration span = Duration.ofSeconds(3);
+        Duration before = process.info().totalCpuDuration().orElseThrow();
+        Thread.sleep(span.toMillis());
+        assertThat(process.info().totalCpuDuration().orElseThrow().minus(before))
+                .isLessThan(span.dividedBy(100));
     }
 
     @Test

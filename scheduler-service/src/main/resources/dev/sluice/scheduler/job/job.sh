@@ -3,7 +3,7 @@
 #
 #   reads   plan (see Plan.java), the files of JobFolders.java, and stop, which a cancel makes
 #   writes  claim, progress, log, and last of all result (see ResultRecord.java)
-[[ $# != 1 || ! -e $1/setup.sh ]] || exec "$BASH" "$1/setup.sh" "$1"
+[[ $# != 1 || ! -e $1/setup.sh ]] || exec "$BASH" --login "$1/setup.sh" "$1"
 folder=$1 setup=${2:-ready} SECONDS=${3:-0}
 signal='' continued='' record='' failed='' secrets=()
 # In a job array, one task's id also stands for the whole array.

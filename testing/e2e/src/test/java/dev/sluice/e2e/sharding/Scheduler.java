@@ -1,6 +1,5 @@
 package dev.sluice.e2e.sharding;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.embedded.Database;
 import dev.sluice.embedded.Ports;
@@ -34,15 +33,17 @@ final class Scheduler implements AutoCloseable {
         Path jar = Checkout.resolve("deploy/distribution/target/sluice/libexec/scheduler/quarkus-run.jar");
         log = data.resolve("log");
         ProcessBuilder builder = new ProcessBuilder(Program.java("192m", List.of("-jar", jar.toString())));
-        builder.environment().putAll(Map.of(
-                "QUARKUS_HTTP_PORT", String.valueOf(port),
-                "QUARKUS_DATASOURCE_JDBC_URL", database.jdbcUrl(),
-                "QUARKUS_DATASOURCE_USERNAME", database.user(),
-                "QUARKUS_DATASOURCE_PASSWORD", database.password(),
-                "SLUICE_CONFIG", config.toString(),
-                "SLUICE_DATA", data.toString(),
-                "SLUICE_CLUSTERS", clusters));
-        kafka.forEach((key, value) -> builder.environment().put("KAFKA_" + key.toUpperCase(Locale.ROOT).replace('.', '_'), value));
+        builder.environment()
+                .putAll(Map.of(
+                        "QUARKUS_HTTP_PORT", String.valueOf(port),
+                        "QUARKUS_DATASOURCE_JDBC_URL", database.jdbcUrl(),
+                        "QUARKUS_DATASOURCE_USERNAME", database.user(),
+                        "QUARKUS_DATASOURCE_PASSWORD", database.password(),
+                        "SLUICE_CONFIG", config.toString(),
+                        "SLUICE_DATA", data.toString(),
+                        "SLUICE_CLUSTERS", clusters));
+        kafka.forEach((key, value) -> builder.environment()
+                .put("KAFKA_" + key.toUpperCase(Locale.ROOT).replace('.', '_'), value));
         process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         Runtime.getRuntime().addShutdownHook(new Thread(process::destroyForcibly));
     }
@@ -57,11 +58,19 @@ final class Scheduler implements AutoCloseable {
 
     private String roles() {
         try {
-            URLConnection status = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/api/v1/status").toURL().openConnection();
+            URLConnection status = URI.create("http://" + Ports.LOOPBACK + ":" + port + "/api/v1/status")
+                    .toURL()
+                    .openConnection();
             status.setRequestProperty("Authorization", "Bearer " + TOKEN);
             status.setReadTimeout(30_000);
             try (InputStream body = status.getInputStream()) {
-                return Json.MAPPER.readTree(body).path("clusters").valueStream().map(Scheduler::role).sorted().collect(Collectors.joining(" "));
+                return Json.MAPPER
+                        .readTree(body)
+                        .path("clusters")
+                        .valueStream()
+                        .map(Scheduler::role)
+                        .sorted()
+                        .collect(Collectors.joining(" "));
             }
         } catch (IOException e) {
             return e.toString();

@@ -1,40 +1,39 @@
 package dev.sluice.e2e.sharding;
 
-import dev.sluice.events.ResultEvent.AttemptCollected;
-import dev.sluice.events.ResultEvent.AttemptFinished;
-import dev.sluice.events.AttemptId;
-import dev.sluice.events.AttemptEvent.AttemptRequested;
-import dev.sluice.events.AttemptSpec;
-import dev.sluice.events.CellState;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import dev.sluice.events.LogChunk;
-import java.nio.file.Path;
-import dev.sluice.events.RunId;
-import dev.sluice.events.Sha;
-import dev.sluice.slurm.SlurmOptions;
-import dev.sluice.events.Trust;
-import java.net.URI;
-import dev.sluice.events.Work;
-import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.embedded.Database;
+import dev.sluice.events.AttemptEvent.AttemptRequested;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
+import dev.sluice.events.CellState;
+import dev.sluice.events.LogChunk;
+import dev.sluice.events.Repository;
+import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.RunId;
+import dev.sluice.events.Sha;
+import dev.sluice.events.Step;
+import dev.sluice.events.StepKind;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.kit.slurm.SlurmLab;
 import dev.sluice.kit.slurm.Sshd;
 import dev.sluice.kit.stack.Servers;
 import dev.sluice.kit.stack.Topics;
-import dev.sluice.events.Repository;
-import dev.sluice.events.Step;
-import dev.sluice.events.StepKind;
+import dev.sluice.slurm.SlurmOptions;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -79,7 +78,10 @@ class SeveralSchedulersTest {
                   desk: {root: %s/sluice, ssh: %s, type: host, slots: 2}
                 """.formatted(
                         ruby.yaml().replace("port: " + ruby.port(), "port: " + silent.getLocalPort()),
-                        ruby.home(), ruby.yaml(), desk.home(), desk.yaml()));
+                        ruby.home(),
+                        ruby.yaml(),
+                        desk.home(),
+                        desk.yaml()));
     }
 
     @AfterEach
@@ -104,20 +106,16 @@ class SeveralSchedulersTest {
         standby.await("dead=standby desk=standby ruby=standby");
         assertThat(List.of(ruby.connectionsSoFar(), desk.connectionsSoFar())).containsOnly(1L);
 
-        long t = System.nanoTime();
         first.signal("KILL");
         Files.createFile(workspace(ruby, slurm).resolve("alone"));
         standby.await("dead=owner desk=standby ruby=owner");
-        System.out.println("MEASURED kill " + (System.nanoTime() - t) / 1000000);
         awaitLog(slurm, "unwatched");
 
-        t = System.nanoTime();
         second.signal("STOP");
         desk.stop();
         Files.createFile(workspace(desk, host).resolve("alone"));
         desk.start();
         standby.await("dead=owner desk=owner ruby=owner");
-        System.out.println("MEASURED freeze " + (System.nanoTime() - t) / 1000000);
         awaitLog(host, "unwatched");
         second.signal("CONT");
         second.await("desk=standby");
@@ -126,7 +124,8 @@ class SeveralSchedulersTest {
         finishOnce(desk, host);
         assertThat(verdict(start("desk", desk, "true"))).isEqualTo(CellState.PASSED);
         assertThat(ruby.connectionsSoFar()).isEqualTo(2);
-        assertThat(topics.all(AttemptFinished.class, end -> end.attempt().equals(stuck))).isEmpty();
+        assertThat(topics.all(AttemptFinished.class, end -> end.attempt().equals(stuck)))
+                .isEmpty();
         assertThat(scheduler("rubi").awaitEnd()).contains("SLUICE_CLUSTERS names 'rubi'");
     }
 
@@ -147,14 +146,16 @@ class SeveralSchedulersTest {
         String workspace = workspace(login, id).toString();
         Sshd.run("install", "-d", "-o", login.user(), workspace);
         Sha sha = new Sha("a".repeat(40));
-        topics.publish(new AttemptRequested(id, new AttemptSpec(
-                new Repository("acme/rocket", null),
-                new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha),
-                Trust.BRANCH,
-                cluster,
-                SlurmOptions.NONE,
-                Work.of(List.of(Step.of("Test", StepKind.TEST, script))),
-                List.of())));
+        topics.publish(new AttemptRequested(
+                id,
+                new AttemptSpec(
+                        new Repository("acme/rocket", null),
+                        new AttemptSpec.Source(URI.create("file:///rocket"), sha, sha),
+                        Trust.BRANCH,
+                        cluster,
+                        SlurmOptions.NONE,
+                        Work.of(List.of(Step.of("Test", StepKind.TEST, script))),
+                        List.of())));
         topics.publish(new WorkspaceReady(id, workspace, workspace + "/.sluice"));
         return id;
     }
@@ -164,17 +165,20 @@ class SeveralSchedulersTest {
     }
 
     private CellState verdict(AttemptId id) {
-        return topics.await(AttemptFinished.class, end -> end.attempt().equals(id)).verdict();
+        return topics.await(AttemptFinished.class, end -> end.attempt().equals(id))
+                .verdict();
     }
 
     private void awaitLog(AttemptId id, String text) {
-        topics.await(LogChunk.class, chunk -> chunk.attempt().equals(id) && new String(chunk.bytes(), UTF_8).contains(text));
+        topics.await(
+                LogChunk.class, chunk -> chunk.attempt().equals(id) && new String(chunk.bytes(), UTF_8).contains(text));
     }
 
     /** A new owner may send the last chunk again, so each is laid at its offset. A gap would show as NULs. */
     private String log(AttemptId id) {
         byte[] log = new byte[0];
-        for (LogChunk chunk : topics.all(LogChunk.class, chunk -> chunk.attempt().equals(id))) {
+        for (LogChunk chunk :
+                topics.all(LogChunk.class, chunk -> chunk.attempt().equals(id))) {
             log = Arrays.copyOf(log, Math.max(log.length, (int) chunk.offset() + chunk.bytes().length));
             System.arraycopy(chunk.bytes(), 0, log, (int) chunk.offset(), chunk.bytes().length);
         }

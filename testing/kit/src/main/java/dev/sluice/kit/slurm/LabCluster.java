@@ -81,10 +81,15 @@ public record LabCluster(String name, Path lab, int port) {
         return """
                 %s:
                   type: %s
-                  ssh: {host: %s, port: %d, user: %s, key-file: %s, known-hosts-file: %s}
+                  ssh: %s
                   root: %s
-                """.formatted(clusterName, type, host(), port, user(), key(), knownHosts(), root())
-                .indent(2);
+                """.formatted(clusterName, type, sshYaml(), root()).indent(2);
+    }
+
+    /** The value of ssh in sluice.yml. */
+    public String sshYaml() {
+        return "{host: %s, port: %d, user: %s, key-file: %s, known-hosts-file: %s}"
+                .formatted(host(), port, user(), key(), knownHosts());
     }
 
     /** Runs a command such as scontrol as Slurm's administrator. Returns what it printed, or throws if it failed. */

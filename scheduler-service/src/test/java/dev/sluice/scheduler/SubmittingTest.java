@@ -1,5 +1,11 @@
 package dev.sluice.scheduler;
 
+import java.util.stream.IntStream;
+import dev.sluice.scheduler.attempt.Queued;
+import java.util.Set;
+
+import dev.sluice.events.AttemptEvent.AttemptRequested;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -163,15 +169,15 @@ class SubmittingTest extends AlphaFixture {
 
     @Test
     void theSweepCancelsOnlyJobsOfAttemptsThatAreKnownToBeOver() {
-        AttemptId over = onAlpha("", "true");
-        assertPassed(List.of(over));
+        AttemptId over = newAttempt(); topics.publish(new CancelRequested(over, "alpha")); ending(over);
         String unknownName = name(new AttemptId(RunId.random(), 0, 1));
         List<String> spared = Stream.of(unknownName, "sluice-elsewhere-" + over, "my-thesis")
                 .map(this::heldJob)
                 .toList();
         String orphan = heldJob(name(over));
-        // Without a job of its own, a cluster is swept only every ten minutes.
         AttemptId alive = onAlpha("", UNTIL_GO);
+// A cancel brings the next survey forward.
+AttemptId cancelled = onAlpha("nodelist=a3", "true"); job(cancelled); topics.publish(new CancelRequested(cancelled, "alpha"));
 
         awaitState(orphan, "CANCELLED");
         await().atMost(PATIENCE)
@@ -186,6 +192,29 @@ class SubmittingTest extends AlphaFixture {
         assertThat(attempts.on("alpha", over)).isEmpty();
         go(alive);
         assertPassed(List.of(alive));
+    }
+
+    @Test
+    void aCellWaitsOnlyBrieflyAndOnlyForCellsOfItsShapeThatAreBeingPrepared() {
+        RunId run = RunId.random();
+        List<AttemptId> ids = IntStream.range(0, 3).mapToObj(cell -> new AttemptId(run, cell, 1)).toList();
+        topics.publish(new AttemptRequested(ids.get(0), spec("resting", "nodes=2", test("true"))));
+        topics.publish(new AttemptRequested(ids.get(1), spec("resting", "nodes=2", test("false"))));
+        topics.publish(new AttemptRequested(ids.get(2), spec("resting", "nodes=1", test("true"))));
+        topics.publish(ready(ids.get(0)));
+        topics.publish(ready(ids.get(2)));
+
+        await().atMost(PATIENCE).until(() -> attempts.on("resting", ids.get(1)).isPresent());
+        awaitWaiting("resting", 2);
+
+        assertThat(gathering(Instant.EPOCH)).containsExactly(ids.get(0));
+        assertThat(gathering(Instant.now())).isEmpty();
+        ids.forEach(id -> topics.publish(new CancelRequested(id, "resting")));
+        ids.forEach(this::ending);
+    }
+
+    private Stream<AttemptId> gathering(Instant since) {
+        return attempts.queue().heads(Set.of("resting"), Set.of(), 10, since).stream().filter(Queued::gathering).map(Queued::id);
     }
 
     private String heldJob(String name) {

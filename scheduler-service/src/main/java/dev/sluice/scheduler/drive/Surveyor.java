@@ -74,13 +74,13 @@ final class Surveyor {
         List<LiveJob> live = ledger.attempts().live(ledger.login());
         Set<AttemptId> ids = live.stream().map(LiveJob::id).collect(Collectors.toSet());
         Survey survey = backend.survey(ids);
-        Map<AttemptId, Presence> news = new HashMap<>();
+        Map<AttemptId, News> news = new HashMap<>();
         for (LiveJob job : live) {
             Presence presence = survey.of(job.id(), Optional.ofNullable(job.job()));
             if (job.avoiding() && presence instanceof Pending pending && pending.lacksNodes()) {
                 stopAvoiding(job.id(), pending);
             } else if (isNews(job, presence)) {
-                news.put(job.id(), presence);
+                news.put(job.id(), new News(job.phase(), presence));
             }
         }
         ledger.change(news.keySet(), attempt -> record(attempt, Objects.requireNonNull(news.get(attempt.id()))));
@@ -99,10 +99,13 @@ final class Surveyor {
                 || (job.cancelSent() && !running.leaving());
     }
 
-    private List<Event> record(Attempt attempt, Presence presence) {
-        Instant now = clock.instant();
+    /** @param asked the attempt's phase before the survey */
+ private record News(Phase asked, Presence presence) {}
+
+private List<Event> record(Attempt attempt, News news) { Instant now = clock.instant(); Presence presence = news.presence();
         if (presence instanceof Absent absent) {
-            return attempt.missing(absent.end(), now);
+            // A job that was slow to appear may have started since.
+ return attempt.phase() == news.asked() ? attempt.missing(absent.end(), now) : List.of();
         }
         List<Event> events = new ArrayList<>();
         if (presence instanceof Ended ended) {

@@ -108,8 +108,9 @@ class JobOnSlurmTest extends SchedulerFixture {
                         null,
                         step(
                                 "srun=--ntasks=1",
-                                "echo $TOKEN >got; " + UNTIL_GO + "echo $TOKEN | tee $SLUICE_SUMMARY; echo t=$TOKEN >$SLUICE_OUTPUT")));
-awaitLog(id, "waiting");
+                                "echo $TOKEN >got; " + UNTIL_GO
+                                        + "echo $TOKEN | tee $SLUICE_SUMMARY; echo t=$TOKEN >$SLUICE_OUTPUT")));
+        awaitLog(id, "waiting");
 
         String job = event(AttemptQueued.class, id).job();
         assertThat(lab.asAdmin("ps", "-eww", "-o", "args"))

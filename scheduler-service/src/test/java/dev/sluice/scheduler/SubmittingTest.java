@@ -1,14 +1,9 @@
 package dev.sluice.scheduler;
 
-import java.util.stream.IntStream;
-import dev.sluice.scheduler.attempt.Queued;
-import java.util.Set;
-
-import dev.sluice.events.AttemptEvent.AttemptRequested;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
@@ -21,6 +16,7 @@ import dev.sluice.events.RunId;
 import dev.sluice.events.Topic;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Pruning;
+import dev.sluice.scheduler.attempt.Queued;
 import dev.sluice.slurm.SlurmOptions;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
@@ -30,6 +26,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -169,15 +167,19 @@ class SubmittingTest extends AlphaFixture {
 
     @Test
     void theSweepCancelsOnlyJobsOfAttemptsThatAreKnownToBeOver() {
-        AttemptId over = newAttempt(); topics.publish(new CancelRequested(over, "alpha")); ending(over);
+        AttemptId over = newAttempt();
+        topics.publish(new CancelRequested(over, "alpha"));
+        ending(over);
         String unknownName = name(new AttemptId(RunId.random(), 0, 1));
         List<String> spared = Stream.of(unknownName, "sluice-elsewhere-" + over, "my-thesis")
                 .map(this::heldJob)
                 .toList();
         String orphan = heldJob(name(over));
         AttemptId alive = onAlpha("", UNTIL_GO);
-// A cancel brings the next survey forward.
-AttemptId cancelled = onAlpha("nodelist=a3", "true"); job(cancelled); topics.publish(new CancelRequested(cancelled, "alpha"));
+        // A cancel brings the next survey forward.
+        AttemptId cancelled = onAlpha("nodelist=a3", "true");
+        job(cancelled);
+        topics.publish(new CancelRequested(cancelled, "alpha"));
 
         awaitState(orphan, "CANCELLED");
         await().atMost(PATIENCE)
@@ -187,9 +189,9 @@ AttemptId cancelled = onAlpha("nodelist=a3", "true"); job(cancelled); topics.pub
         assertThat(spared).map(this::state).containsOnly("PENDING");
         spared.forEach(job -> alpha.asAdmin("scancel", job));
         pruning.prune(Instant.now().plus(Topic.RETENTION));
-        assertThat(attempts.on("alpha", over)).isPresent();
+        assertThat(attempts.withIds(List.of(over))).hasSize(1);
         pruning.prune(Instant.now().plus(Topic.RETENTION.multipliedBy(3)));
-        assertThat(attempts.on("alpha", over)).isEmpty();
+        assertThat(attempts.withIds(List.of(over))).isEmpty();
         go(alive);
         assertPassed(List.of(alive));
     }
@@ -197,7 +199,9 @@ AttemptId cancelled = onAlpha("nodelist=a3", "true"); job(cancelled); topics.pub
     @Test
     void aCellWaitsOnlyBrieflyAndOnlyForCellsOfItsShapeThatAreBeingPrepared() {
         RunId run = RunId.random();
-        List<AttemptId> ids = IntStream.range(0, 3).mapToObj(cell -> new AttemptId(run, cell, 1)).toList();
+        List<AttemptId> ids = IntStream.range(0, 3)
+                .mapToObj(cell -> new AttemptId(run, cell, 1))
+                .toList();
         topics.publish(new AttemptRequested(ids.get(0), spec("resting", "nodes=2", test("true"))));
         topics.publish(new AttemptRequested(ids.get(1), spec("resting", "nodes=2", test("false"))));
         topics.publish(new AttemptRequested(ids.get(2), spec("resting", "nodes=1", test("true"))));
@@ -214,7 +218,9 @@ AttemptId cancelled = onAlpha("nodelist=a3", "true"); job(cancelled); topics.pub
     }
 
     private Stream<AttemptId> gathering(Instant since) {
-        return attempts.queue().heads(Set.of("resting"), Set.of(), 10, since).stream().filter(Queued::gathering).map(Queued::id);
+        return attempts.queue().heads(Set.of("resting"), Set.of(), 10, since).stream()
+                .filter(Queued::gathering)
+                .map(Queued::id);
     }
 
     private String heldJob(String name) {

@@ -36,9 +36,9 @@ public record ContainerCalls(
             new ContainerCalls(List.of(), List.of(), List.of(), List.of(), List.of(), false, List.of(), List.of());
     private static final List<String> ON_EVERY_NODE =
             List.of("srun", "--export=ALL", "--overlap", "--nodes=?", "--ntasks=?", "--ntasks-per-node=1");
-    
-/** Not a colon, at which srun would start a second component. */
-private static final List<String> NOTHING = List.of("/bin/sh", "-c", "true");
+
+    /** Not a colon, at which srun would start a second component. */
+    private static final List<String> NOTHING = List.of("/bin/sh", "-c", "true");
 
     public static ContainerCalls of(Job job, String folder, ClusterSettings cluster) throws Unrunnable {
         Container container = job.spec().work().container();

@@ -100,12 +100,14 @@ final class Surveyor {
     }
 
     /** @param asked the attempt's phase before the survey */
- private record News(Phase asked, Presence presence) {}
+    private record News(Phase asked, Presence presence) {}
 
-private List<Event> record(Attempt attempt, News news) { Instant now = clock.instant(); Presence presence = news.presence();
+    private List<Event> record(Attempt attempt, News news) {
+        Instant now = clock.instant();
+        Presence presence = news.presence();
         if (presence instanceof Absent absent) {
             // A job that was slow to appear may have started since.
- return attempt.phase() == news.asked() ? attempt.missing(absent.end(), now) : List.of();
+            return attempt.phase() == news.asked() ? attempt.missing(absent.end(), now) : List.of();
         }
         List<Event> events = new ArrayList<>();
         if (presence instanceof Ended ended) {

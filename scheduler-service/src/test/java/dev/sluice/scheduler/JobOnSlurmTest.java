@@ -11,6 +11,7 @@ import dev.sluice.events.CellState;
 import dev.sluice.events.Container;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
+import dev.sluice.events.ResultEvent.StepStarted;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
 import dev.sluice.slurm.SbatchOption;
@@ -210,7 +211,7 @@ class JobOnSlurmTest extends SchedulerFixture {
         assertThat(end.summary()).isEqualTo("Done\n");
         assertThat(ending(slow).verdict()).isEqualTo(CellState.TIMED_OUT);
         assertThat(log(slow)).endsWith("ended\n");
-        assertThat(ending(killed).verdict()).isEqualTo(CellState.INFRA_ERROR);
+        topics.await(StepStarted.class, started -> started.attempt().equals(killed) && started.index() == 1);
         assertThat(ending(missing).reason()).startsWith("the container could not be pulled or started");
         assertThat(ending(missing).retryable()).isTrue();
         await().atMost(PATIENCE)

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
+import dev.sluice.events.ResultEvent.AttemptPending;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import io.quarkus.test.junit.QuarkusTest;
 import java.util.Map;
@@ -27,9 +28,12 @@ class ReachTest extends SchedulerFixture {
     }
 
     @Test
-    void aChangedHostKeyIsTheClustersStatus() {
+    void aChangedHostKeyIsTheClustersStatusAndWhyItsAttemptsWait() {
         String reason = "has changed from the one in clusters.rekeyed.ssh.known-hosts-file";
         await().atMost(PATIENCE)
                 .until(() -> clusterStatus("rekeyed").path("problem").asText().contains(reason));
+        assertThat(event(AttemptPending.class, start("rekeyed", Map.of(), test("true")))
+                        .reason())
+                .contains(reason);
     }
 }

@@ -219,7 +219,8 @@ class SchedulerTest extends SchedulerFixture {
         await().atMost(PATIENCE)
                 .until(() -> clusterStatus("dead").path("problem").asText().contains("/dev/null"));
         assertThat(ending(start("local", Map.of(), test("true"))).verdict()).isEqualTo(CellState.PASSED);
-        assertThat(results(id)).isEmpty();
+        assertThat(event(AttemptPending.class, id).reason()).contains("Cluster dead", "/dev/null");
+        assertThat(results(id)).allMatch(AttemptPending.class::isInstance);
         assertThat(clusterStatus("local").has("problem")).isFalse();
     }
 

@@ -58,6 +58,7 @@ final class Dispatcher {
         } catch (ClusterFailure e) {
             problem = e.getMessage();
             siblings.setAble(login, false);
+            submitter.explainOutage(e);
             throw e;
         }
     }

@@ -1,5 +1,6 @@
 package dev.sluice.scheduler.drive;
 
+import dev.sluice.cluster.ClusterFailure;
 import dev.sluice.scheduler.attempt.LaunchQueue;
 import dev.sluice.scheduler.attempt.Queued;
 import dev.sluice.scheduler.backend.Backend;
@@ -183,6 +184,12 @@ final class Submitter {
             lanes.accepted(lane);
         }
         return true;
+    }
+
+    void explainOutage(ClusterFailure failure) {
+        explain(
+                lane -> true,
+                "Cluster " + login + ": " + String.valueOf(failure.getMessage()).replace('\0', ' '));
     }
 
     private void explain(Predicate<String> inLane, String reason) {

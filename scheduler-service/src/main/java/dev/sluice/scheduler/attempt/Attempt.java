@@ -77,6 +77,9 @@ public class Attempt {
     @Embedded
     private Progress progress = new Progress();
 
+    @Embedded
+    private Ending ending = new Ending();
+
     /** Set while a queue-timeout could still hit it. */
     @SuppressWarnings("UnusedVariable") // Queries read it.
     private @Nullable Instant startBy;
@@ -86,17 +89,6 @@ public class Attempt {
 
     private String jobName;
     private @Nullable String jobId;
-    private boolean relaunched;
-
-    /** When its record was first seen. */
-    private @Nullable Instant recordAt;
-
-    private @Nullable Instant goneAt;
-
-    @Enumerated(EnumType.STRING)
-    private JobEnd.@Nullable Cause endCause;
-
-    private @Nullable String endDetail;
 
     private long logOffset;
     private boolean logClosed;
@@ -225,7 +217,7 @@ public class Attempt {
             return gone(end, now);
         }
         phase = Phase.READY;
-        relaunched = true;
+        ending.expectTwin();
         queueing.nextTry();
         return List.of();
     }
@@ -264,11 +256,7 @@ public class Attempt {
     }
 
     public List<Event> gone(JobEnd end, Instant now) {
-        if (goneAt == null) {
-            goneAt = now;
-            endCause = end.cause();
-            endDetail = end.detail();
-        }
+        ending.gone(end, now);
         return List.of();
     }
 
@@ -289,17 +277,8 @@ public class Attempt {
             events.addAll(progress.advance(id(), start, sighting.steps(), work.steps(), now));
             startBy = null;
         });
-        if (recordAt == null && sighting.record().isPresent()) {
-            recordAt = now;
-        }
-        Evidence evidence = new Evidence(
-                sighting.record(),
-                cancelRequested,
-                sighting.withdrawn(),
-                end().filter(end -> goneBefore),
-                Duration.between(requireNonNullElse(goneAt, now), now));
-        boolean slurmMayExplain = jobId != null
-                && Judge.awaitsExplanation(work, evidence, Duration.between(requireNonNullElse(recordAt, now), now));
+        Evidence evidence = ending.weigh(sighting, cancelRequested, goneBefore, now);
+        boolean slurmMayExplain = jobId != null && Judge.awaitsExplanation(work, evidence, ending.recordAge(now));
         Optional<Verdict> verdict = queueing.hopeless()
                 .filter(why -> sighting.withdrawn() && !cancelRequested)
                 .map(why -> Verdict.infrastructure(why, false))
@@ -308,25 +287,22 @@ public class Attempt {
             events.add(finish(verdict.get(), sighting.record(), now));
             // A job that lost its claim still stands in the queue.
             cancelRequested |= sighting.withdrawn();
-            if (!relaunched
-                    && sighting.record().filter(ResultRecord::endedByItself).isPresent()) {
-                gone(new JobEnd(JobEnd.Cause.UNEXPLAINED, "it wrote its record"), now);
+            if (sighting.record().filter(ResultRecord::endedByItself).isPresent()) {
+                ending.goneUnlessTwin(new JobEnd(JobEnd.Cause.UNEXPLAINED, "it wrote its record"), now);
             }
         }
         return events;
     }
 
     private List<Event> endWithoutJob(Verdict verdict, Instant now) {
-        if (!relaunched) {
-            gone(new JobEnd(JobEnd.Cause.DIED, "it was never launched"), now);
-        }
+        ending.goneUnlessTwin(new JobEnd(JobEnd.Cause.DIED, "it was never launched"), now);
         return List.of(finish(verdict, Optional.empty(), now));
     }
 
     private Event finish(Verdict verdict, Optional<ResultRecord> record, Instant now) {
         startBy = null;
         phase = Phase.JUDGED;
-        cancelRequested |= relaunched;
+        cancelRequested |= ending.mayHaveTwin();
         return new AttemptFinished(
                 id(),
                 verdict.state(),
@@ -402,7 +378,9 @@ public class Attempt {
 
     /** Whether it had its verdict by then, and was thought to have no job. */
     public boolean wasOverBy(Instant time) {
-        return goneAt == null ? phase == Phase.CLOSED : phase.compareTo(Phase.JUDGED) >= 0 && !goneAt.isAfter(time);
+        return ending.goneAt()
+                .map(gone -> phase.compareTo(Phase.JUDGED) >= 0 && !gone.isAfter(time))
+                .orElse(phase == Phase.CLOSED);
     }
 
     public boolean isCancelRequested() {
@@ -414,7 +392,7 @@ public class Attempt {
     }
 
     public boolean isGone() {
-        return goneAt != null;
+        return ending.goneAt().isPresent();
     }
 
     public boolean hasOpenLog() {
@@ -423,10 +401,6 @@ public class Attempt {
 
     public long logOffset() {
         return logOffset;
-    }
-
-    private Optional<JobEnd> end() {
-        return Optional.ofNullable(endCause).map(cause -> new JobEnd(cause, requireNonNull(endDetail)));
     }
 
     private Work work() {

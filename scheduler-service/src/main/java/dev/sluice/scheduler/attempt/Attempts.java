@@ -18,7 +18,7 @@ import java.util.function.Function;
 @Transactional
 public class Attempts implements PanacheRepositoryBase<Attempt, String> {
     /** A job exists, or may. */
-    static final String HAS_JOB = "phase in (UNCLEAR, LAUNCHED, JUDGED) and goneAt is null";
+    static final String HAS_JOB = "phase in (UNCLEAR, LAUNCHED, JUDGED) and ending.goneAt is null";
 
     private static final String LIVE = "login = ?1 and " + HAS_JOB;
     /** Bounds the memory that specs take, and the time for which rows are locked. */
@@ -71,7 +71,7 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
     /** Those that are cancelled, or have waited too long, and of which the back end has yet to be told. */
     public List<Attempt> toWithdraw(String login, Instant now) {
         return find(
-                        "login = ?1 and phase in (READY, UNCLEAR, LAUNCHED, JUDGED) and goneAt is null"
+                        "login = ?1 and phase in (READY, UNCLEAR, LAUNCHED, JUDGED) and ending.goneAt is null"
                                 + " and ((cancelRequested and not cancelSent) or startBy <= ?2)",
                         login,
                         now)
@@ -117,7 +117,7 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
     public Census census(String login) {
         return getEntityManager()
                 .createQuery(
-                        "select count(*), count(*) filter (where phase = UNCLEAR or cancelRequested or recordAt is not null),"
+                        "select count(*), count(*) filter (where phase = UNCLEAR or cancelRequested or ending.recordAt is not null),"
                                 + " count(*) filter (where not progress.started and queueing.pendingReason is null)"
                                 + " from Attempt where " + LIVE,
                         Census.class)
@@ -137,6 +137,6 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
     }
 
     public long forgetClosedBefore(Instant time) {
-        return delete("phase = CLOSED and coalesce(goneAt, createdAt) < ?1", time);
+        return delete("phase = CLOSED and coalesce(ending.goneAt, createdAt) < ?1", time);
     }
 }

@@ -1,0 +1,78 @@
+package dev.sluice.scheduler.attempt;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.sluice.scheduler.job.Sighting;
+import dev.sluice.scheduler.judge.Evidence;
+import dev.sluice.scheduler.judge.JobEnd;
+import jakarta.persistence.Embeddable;
+import jakarta.persistence.EnumType;
+import jakarta.persistence.Enumerated;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of how and when an attempt's job ended. */
+@Embeddable
+class Ending {
+    /** An unclear try may yet turn into a twin, so only a survey can show that no job is left. */
+    private boolean relaunched;
+
+    /** When its record was first seen. */
+    private @Nullable Instant recordAt;
+
+    private @Nullable Instant goneAt;
+
+    @Enumerated(EnumType.STRING)
+    private JobEnd.@Nullable Cause endCause;
+
+    private @Nullable String endDetail;
+
+    void expectTwin() {
+        relaunched = true;
+    }
+
+    boolean mayHaveTwin() {
+        return relaunched;
+    }
+
+    void gone(JobEnd end, Instant now) {
+        if (goneAt == null) {
+            goneAt = now;
+            endCause = end.cause();
+            endDetail = end.detail();
+        }
+    }
+
+    /** For an end that the back end was not asked about. */
+    void goneUnlessTwin(JobEnd end, Instant now) {
+        if (!relaunched) {
+            gone(end, now);
+        }
+    }
+
+    Optional<Instant> goneAt() {
+        return Optional.ofNullable(goneAt);
+    }
+
+    /** Notes a record's arrival, and joins the sighting with what the back end has said. */
+    Evidence weigh(Sighting sighting, boolean cancelRequested, boolean goneBefore, Instant now) {
+        if (recordAt == null && sighting.record().isPresent()) {
+            recordAt = now;
+        }
+        Optional<JobEnd> end = Optional.ofNullable(endCause)
+                .filter(cause -> goneBefore)
+                .map(cause -> new JobEnd(cause, requireNonNull(endDetail)));
+        return new Evidence(sighting.record(), cancelRequested, sighting.withdrawn(), end, since(goneAt, now));
+    }
+
+    Duration recordAge(Instant now) {
+        return since(recordAt, now);
+    }
+
+    private static Duration since(@Nullable Instant time, Instant now) {
+        return Duration.between(requireNonNullElse(time, now), now);
+    }
+}

@@ -72,6 +72,19 @@ class RunAndLogsTest {
     }
 
     @Test
+    void inputsAndAJobFilterReachTheRun() throws Exception {
+        Path project = Projects.withStep(folder, "test", "unused");
+        Files.writeString(project.resolve(".sluice/ci.yml"), """
+   on: manual
+   inputs: {word: {default: plain}}
+   jobs: {say: {matrix: {n: [1, 2]}, steps: [{run: 'echo "$INPUT_WORD from $MATRIX_N"'}]}}
+   """);
+        Result run = sluice("run", "-C", project.toString(), "--input", "word=a=b c", "--jobs", "-*(1)");
+        assertThat(run.out()).contains("a=b c from 2").doesNotContain("from 1");
+        assertThat(run.status()).isZero();
+    }
+
+    @Test
     void aCheckoutRunsItsHeadUnlessToldToIncludeChanges() throws Exception {
         Path project = Projects.withStep(folder, "test", "cat word");
         Files.writeString(project.resolve("word"), "as committed\n");

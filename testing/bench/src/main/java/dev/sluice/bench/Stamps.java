@@ -8,8 +8,10 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 
 /** The moments at which things happened on the cluster, as files. */
 final class Stamps {
@@ -19,9 +21,14 @@ final class Stamps {
     Stamps(LabCluster cluster) throws IOException {
         folder = cluster.home().resolve("stamps");
         cluster.asUser("rm -rf " + folder + " && mkdir " + folder);
-        try (InputStream stamping = requireNonNull(Stamps.class.getResourceAsStream("stamp.sh"))) {
-            Files.copy(stamping, cluster.home().resolve(".bashrc"), StandardCopyOption.REPLACE_EXISTING);
+        Path commands = Files.createDirectories(cluster.home().resolve("stamping"));
+        for (String command : List.of("sbatch", "scancel")) {
+            try (InputStream stamping = requireNonNull(Stamps.class.getResourceAsStream("stamp.sh"))) {
+                Files.copy(stamping, commands.resolve(command), StandardCopyOption.REPLACE_EXISTING);
+            }
+            Files.setPosixFilePermissions(commands.resolve(command), PosixFilePermissions.fromString("rwxr-xr-x"));
         }
+        Files.writeString(cluster.home().resolve(".bashrc"), "PATH=" + commands + ":$PATH\n");
     }
 
     boolean has(String name) {

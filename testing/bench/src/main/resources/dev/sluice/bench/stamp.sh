@@ -1,11 +1,4 @@
-# shellcheck shell=bash
-# The lab user's .bashrc during a benchmark. It notes when sbatch and scancel are called, and costs no fork.
-sbatch() {
-  echo "$EPOCHREALTIME" >"$HOME/stamps/sbatch"
-  command sbatch "$@"
-}
-scancel() {
-  echo "$EPOCHREALTIME" >"$HOME/stamps/scancel"
-  command scancel "$@"
-}
-export -f sbatch scancel
+#!/bin/bash
+# Stands first on the lab user's PATH as sbatch and as scancel, and notes when it is called. Its own start counts as Sluice's time.
+echo "$EPOCHREALTIME" >"$HOME/stamps/${0##*/}"
+PATH=${PATH#*:} exec "${0##*/}" "$@"

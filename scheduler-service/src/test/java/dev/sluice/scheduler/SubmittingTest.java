@@ -3,6 +3,7 @@ package dev.sluice.scheduler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
@@ -15,6 +16,7 @@ import dev.sluice.events.RunId;
 import dev.sluice.events.Topic;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Pruning;
+import dev.sluice.scheduler.attempt.Queued;
 import dev.sluice.slurm.SlurmOptions;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
@@ -24,6 +26,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -163,15 +167,19 @@ class SubmittingTest extends AlphaFixture {
 
     @Test
     void theSweepCancelsOnlyJobsOfAttemptsThatAreKnownToBeOver() {
-        AttemptId over = onAlpha("", "true");
-        assertPassed(List.of(over));
+        AttemptId over = newAttempt();
+        topics.publish(new CancelRequested(over, "alpha"));
+        ending(over);
         String unknownName = name(new AttemptId(RunId.random(), 0, 1));
         List<String> spared = Stream.of(unknownName, "sluice-elsewhere-" + over, "my-thesis")
                 .map(this::heldJob)
                 .toList();
         String orphan = heldJob(name(over));
-        // Without a job of its own, a cluster is swept only every ten minutes.
         AttemptId alive = onAlpha("", UNTIL_GO);
+        // A cancel brings the next survey forward.
+        AttemptId cancelled = onAlpha("nodelist=a3", "true");
+        job(cancelled);
+        topics.publish(new CancelRequested(cancelled, "alpha"));
 
         awaitState(orphan, "CANCELLED");
         await().atMost(PATIENCE)
@@ -181,11 +189,38 @@ class SubmittingTest extends AlphaFixture {
         assertThat(spared).map(this::state).containsOnly("PENDING");
         spared.forEach(job -> alpha.asAdmin("scancel", job));
         pruning.prune(Instant.now().plus(Topic.RETENTION));
-        assertThat(attempts.on("alpha", over)).isPresent();
+        assertThat(attempts.withIds(List.of(over))).hasSize(1);
         pruning.prune(Instant.now().plus(Topic.RETENTION.multipliedBy(3)));
-        assertThat(attempts.on("alpha", over)).isEmpty();
+        assertThat(attempts.withIds(List.of(over))).isEmpty();
         go(alive);
         assertPassed(List.of(alive));
+    }
+
+    @Test
+    void aCellWaitsOnlyBrieflyAndOnlyForCellsOfItsShapeThatAreBeingPrepared() {
+        RunId run = RunId.random();
+        List<AttemptId> ids = IntStream.range(0, 3)
+                .mapToObj(cell -> new AttemptId(run, cell, 1))
+                .toList();
+        topics.publish(new AttemptRequested(ids.get(0), spec("resting", "nodes=2", test("true"))));
+        topics.publish(new AttemptRequested(ids.get(1), spec("resting", "nodes=2", test("false"))));
+        topics.publish(new AttemptRequested(ids.get(2), spec("resting", "nodes=1", test("true"))));
+        topics.publish(ready(ids.get(0)));
+        topics.publish(ready(ids.get(2)));
+
+        await().atMost(PATIENCE).until(() -> attempts.on("resting", ids.get(1)).isPresent());
+        awaitWaiting("resting", 2);
+
+        assertThat(gathering(Instant.EPOCH)).containsExactly(ids.get(0));
+        assertThat(gathering(Instant.now())).isEmpty();
+        ids.forEach(id -> topics.publish(new CancelRequested(id, "resting")));
+        ids.forEach(this::ending);
+    }
+
+    private Stream<AttemptId> gathering(Instant since) {
+        return attempts.queue().heads(Set.of("resting"), Set.of(), 10, since).stream()
+                .filter(Queued::gathering)
+                .map(Queued::id);
     }
 
     private String heldJob(String name) {

@@ -37,6 +37,20 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>1.10</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.6-10</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-kit</artifactId>
       <scope>test</scope>
     </dependency>

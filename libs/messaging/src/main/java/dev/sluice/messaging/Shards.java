@@ -55,7 +55,14 @@ public final class Shards {
      *
      * @param wake takes a key of {@link #wakeAfterCommit}, and must not block
      */
-    public record Owner(Consumer<String> wake, Runnable close) {}
+    public record Owner(Consumer<String> wake, Runnable close) {
+        private Owner and(Owner other) {
+            return new Owner(wake.andThen(other.wake), () -> {
+                close.run();
+                other.close.run();
+            });
+        }
+    }
 
     private record Tenure(Fence.Term term, Reconcilers reconcilers, Owner owner) {}
 
@@ -77,7 +84,7 @@ public final class Shards {
     }
 
     /**
-     * Call it from the constructor of a bean marked Startup.
+     * Call it from the constructor of a bean marked Startup. Where several beans do, each gets every wake.
      *
      * @param start called whenever this instance comes to own a cluster. It must not block. The reconcilers that it
      *     makes are fenced, and stop when the cluster is lost
@@ -92,7 +99,10 @@ public final class Shards {
                         "SLUICE_CLUSTERS names '" + name + "', but sluice.yml has only " + clusters.keySet());
             }
             served.add(cluster);
-            given.put(name, reconcilers -> start.apply(cluster, reconcilers));
+            given.merge(
+                    name,
+                    reconcilers -> start.apply(cluster, reconcilers),
+                    (first, second) -> reconcilers -> first.apply(reconcilers).and(second.apply(reconcilers)));
         }
         return served;
     }

@@ -13,20 +13,20 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
 
 /** The provisioner's helpers on one cluster. One more is started only when all the others are busy. */
-final class Helpers {
+public final class Helpers {
     private final String name;
     private final Cluster cluster;
     private final HelperScript script;
     private final Deque<Helper> idle = new ConcurrentLinkedDeque<>();
 
-    Helpers(String name, Cluster cluster, HelperScript script) {
+    public Helpers(String name, Cluster cluster, HelperScript script) {
         this.name = name;
         this.cluster = cluster;
         this.script = script;
     }
 
     /** Throws an {@link Obstacle} if there is no reply. */
-    Reply use(Function<Helper, Reply> call) {
+    public Reply use(Function<Helper, Reply> call) {
         Helper helper = Objects.requireNonNullElseGet(idle.pollFirst(), () -> cluster.helperAfterSetup(script));
         try {
             return call.apply(helper);

@@ -1,5 +1,6 @@
 package dev.sluice.cli;
 
+import dev.sluice.cli.cache.CacheCommand;
 import dev.sluice.cli.check.CheckCommand;
 import dev.sluice.cli.logs.LogsCommand;
 import dev.sluice.cli.plan.PlanCommand;
@@ -20,7 +21,14 @@ import picocli.CommandLine.ScopeType;
         mixinStandardHelpOptions = true,
         versionProvider = Sluice.Version.class,
         scope = ScopeType.INHERIT,
-        subcommands = {RunCommand.class, UpCommand.class, CheckCommand.class, PlanCommand.class, LogsCommand.class})
+        subcommands = {
+            RunCommand.class,
+            UpCommand.class,
+            CheckCommand.class,
+            PlanCommand.class,
+            LogsCommand.class,
+            CacheCommand.class
+        })
 public final class Sluice {
     private Sluice() {}
 

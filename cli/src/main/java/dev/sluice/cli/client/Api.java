@@ -1,6 +1,7 @@
 package dev.sluice.cli.client;
 
 import dev.sluice.api.Accepted;
+import dev.sluice.api.CacheList;
 import dev.sluice.api.Problem;
 import dev.sluice.api.RunReference;
 import dev.sluice.api.RunView;
@@ -15,6 +16,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -65,14 +68,26 @@ public final class Api {
         return new LogPart(answer.body(), answer.logComplete());
     }
 
+    public CacheList cache() throws InterruptedException {
+        return read(call("/cache", null), CacheList.class);
+    }
+
+    public void evict(String entry) throws InterruptedException {
+        requireSuccess(call("DELETE", "/cache/" + URLEncoder.encode(entry, StandardCharsets.UTF_8), null));
+    }
+
     private Answer call(String path, @Nullable Object body) throws InterruptedException {
+        return call(body == null ? "GET" : "POST", path, body);
+    }
+
+    private Answer call(String method, String path, @Nullable Object body) throws InterruptedException {
         // A request for a run whose answer was lost may have started one.
         boolean repeatable = !(body instanceof RunRequest);
         Instant deadline = Instant.now().plus(OUTAGE_LIMIT);
         while (true) {
             String trouble;
             try {
-                Answer answer = send(path, body);
+                Answer answer = send(method, path, body);
                 answered = true;
                 if (answer.status() < 500) {
                     return answer;
@@ -90,9 +105,10 @@ public final class Api {
     }
 
     // HttpURLConnection, because java.net.http takes longer to load than a short run takes.
-    private Answer send(String path, @Nullable Object body) throws IOException {
+    private Answer send(String method, String path, @Nullable Object body) throws IOException {
         var http =
                 (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
+        http.setRequestMethod(method);
         http.setConnectTimeout(10_000);
         http.setReadTimeout(60_000);
         http.setInstanceFollowRedirects(false);

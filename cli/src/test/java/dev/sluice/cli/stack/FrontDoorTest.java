@@ -35,12 +35,14 @@ class FrontDoorTest {
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final Set<Integer> connections = ConcurrentHashMap.newKeySet();
     private HttpServer admission;
+    private HttpServer provisioner;
     private HttpServer reporter;
     private FrontDoor door;
 
     @BeforeEach
     void open() throws Exception {
         admission = echo(Service.ADMISSION);
+        provisioner = echo(Service.PROVISIONER);
         reporter = echo(Service.REPORTER);
         door = FrontDoor.open(Ports.LOOPBACK, port);
     }
@@ -49,17 +51,25 @@ class FrontDoorTest {
     void close() {
         door.close();
         admission.stop(0);
+        provisioner.stop(0);
         reporter.stop(0);
     }
 
     @Test
-    void requestsGoToAdmissionAndTheRestToTheReporterOverKeptConnections() throws Exception {
+    void eachPathGoesToItsServiceOverKeptConnections() throws Exception {
         Map<String, String> routes = Map.of(
-                "/webhooks/github", "admission",
-                "/api/v1/requests/run?a=b%20c", "admission",
-                "/webhooks-not", "reporter",
-                "/api/v1/runs?next=/webhooks/", "reporter",
-                "/", "reporter");
+                "/webhooks/github",
+                "admission",
+                "/api/v1/requests/run?a=b%20c",
+                "admission",
+                "/api/v1/cache/7",
+                "provisioner",
+                "/webhooks-not",
+                "reporter",
+                "/api/v1/runs?next=/webhooks/",
+                "reporter",
+                "/",
+                "reporter");
         for (int round = 0; round < 4; round++) {
             for (var route : routes.entrySet()) {
                 var answer = client.send(request(route.getKey()).build(), BodyHandlers.ofString());

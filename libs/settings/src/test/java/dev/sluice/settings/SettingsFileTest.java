@@ -25,10 +25,10 @@ class SettingsFileTest {
                 ssh: {host: login, user: ci, key-file: key, known-hosts-file: known_hosts}
                 root: /apps/sluice/
                 slurm: {partition: gpu}
-              desk: {type: host, slots: 2, root: /srv/sluice}
+              desk: {type: host, slots: 2, root: /srv/sluice, keep-failed: 0, cache-size: 1.5T}
             repositories:
               acme/*: {clusters: [desk]}
-              acme/rocket: {clusters: [ruby, desk]}
+              acme/rocket: {clusters: [ruby, desk], reads: [tools/*], download-from: ["https://dl.test/pub/"]}
             """;
 
     @TempDir
@@ -47,6 +47,20 @@ class SettingsFileTest {
         assertThat(settings.publicUrl()).contains(URI.create("https://ci.example.org"));
         assertThat(settings.clusters().get("ruby").root()).isEqualTo("/apps/sluice");
         assertThat(settings.clusters().get("ruby").slurm().arguments()).containsExactly("--partition=gpu");
+    }
+
+    @Test
+    void provisioningHasSafeDefaults() throws IOException {
+        Settings settings = load(FULL);
+        assertThat(settings.clusters().get("ruby").keepFailed()).hasHours(72);
+        assertThat(settings.clusters().get("ruby").cacheSize()).isEmpty();
+        assertThat(settings.clusters().get("desk").keepFailed()).isZero();
+        assertThat(settings.clusters().get("desk").cacheSize()).contains(3L << 39);
+        assertThat(settings.repository("acme/other").orElseThrow().downloadFrom())
+                .isEmpty();
+        RepositorySettings rocket = settings.repository("acme/rocket").orElseThrow();
+        assertThat(rocket.downloadFrom()).containsExactly(URI.create("https://dl.test/pub"));
+        assertThat(rocket.reads()).containsExactly(new RepositoryPattern("tools/*"));
     }
 
     @Test
@@ -71,6 +85,9 @@ class SettingsFileTest {
             partition: gpu  | uid: 0         | 'uid' cannot be set
             type: host,     | ``             | 'slots' is only for type: host
             slots: 2        | `ssh: `        | clusters.desk.ssh: 'host' is missing
+            1.5T            | 500            | clusters.desk.cache-size: expected a size such as
+            test/pub/       | test/pub/..    | download-from[0]: expected a URL with a host name
+            https://dl      | ftp://dl       | download-from[0]: expected a URL
             [ruby, desk]    | [rubi]         | unknown cluster 'rubi'; did you mean 'ruby'?
             """)
     void aFaultNamesItsKey(String right, String wrong, String fault) {

@@ -14,8 +14,15 @@ public final class Bench {
         void measure(Rig rig) throws IOException, InterruptedException;
     }
 
-    private static final Map<String, Benchmark> ALL = new TreeMap<>(
-            Map.of("own-time", OwnTime::measure, "language", Language::measure, "scheduler", Scheduler::measure));
+    private static final Map<String, Benchmark> ALL = new TreeMap<>(Map.of(
+            "own-time",
+            OwnTime::measure,
+            "language",
+            Language::measure,
+            "scheduler",
+            Scheduler::measure,
+            "provision",
+            Provisioning::measure));
 
     private Bench() {}
 

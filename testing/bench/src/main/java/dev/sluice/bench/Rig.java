@@ -8,6 +8,7 @@ import dev.sluice.events.Json;
 import dev.sluice.events.RequestEvent;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
+import dev.sluice.kit.download.DownloadSite;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.stack.Checkout;
@@ -19,6 +20,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** What a benchmark runs Sluice against: the stand-in GitHub and the lab. It serves acme/*. */
 final class Rig implements AutoCloseable {
@@ -30,15 +32,27 @@ final class Rig implements AutoCloseable {
 
     final StandInGitHub github = StandInGitHub.start(Files.createDirectory(folder.resolve("github")));
 
+    final DownloadSite downloads = new DownloadSite();
+
     Rig() throws IOException {}
 
     /** A later start finds the data of the one before. */
     RunningSluice start(String cluster, String clusterYaml) throws IOException, InterruptedException {
-        Path settings = Files.writeString(
+        return RunningSluice.start(settings(cluster, clusterYaml), folder.resolve("data"));
+    }
+
+    /** Every JVM of it gets that heap at most. */
+    RunningSluice startWithHeap(String heap, String cluster, String clusterYaml)
+            throws IOException, InterruptedException {
+        return RunningSluice.start(
+                settings(cluster, clusterYaml), folder.resolve("data"), Map.of("_JAVA_OPTIONS", "-Xmx" + heap));
+    }
+
+    private Path settings(String cluster, String clusterYaml) throws IOException {
+        return Files.writeString(
                 folder.resolve("sluice.yml"),
                 github.settings() + "clusters:\n" + clusterYaml + "repositories:\n  acme/*: {clusters: [" + cluster
-                        + "]}\n");
-        return RunningSluice.start(settings, folder.resolve("data"));
+                        + "], download-from: ['" + downloads.url("/") + "']}\n");
     }
 
     static RunId request(RunningSluice sluice, String verb, RequestEvent request)
@@ -74,6 +88,7 @@ final class Rig implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
+        downloads.close();
         github.close();
         Folders.delete(folder);
     }

@@ -31,6 +31,11 @@ final class Stamps {
         Files.writeString(cluster.home().resolve(".bashrc"), "PATH=" + commands + ":$PATH\n");
     }
 
+    /** How often sbatch has been called. */
+    long submissions() {
+        return folder.resolve("sbatch-calls").toFile().length();
+    }
+
     boolean has(String name) {
         return folder.resolve(name).toFile().length() > 0;
     }

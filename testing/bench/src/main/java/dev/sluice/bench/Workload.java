@@ -1,5 +1,6 @@
 package dev.sluice.bench;
 
+import dev.sluice.events.RunId;
 import dev.sluice.kit.github.Check;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
@@ -13,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Pushes to a pull request in a repository of 500 files, whose pipeline is one job of one second. */
+/** Pushes to a pull request whose pipeline is one short job. */
 final class Workload {
     static final String REPOSITORY = "acme/bench";
     private static final int FILES = 500;
@@ -23,24 +24,44 @@ final class Workload {
     private final Stamps stamps;
     private int pushes;
 
+    /** A repository of 500 files, and a job of one second. */
     Workload(StandInGitHub github, Stamps stamps) {
+        this(github, stamps, REPOSITORY, FILES, "1", Map.of());
+    }
+
+    /** @param toolchains the YAML of each that the job uses, by name */
+    Workload(
+            StandInGitHub github,
+            Stamps stamps,
+            String name,
+            int fileCount,
+            String seconds,
+            Map<String, String> toolchains) {
         this.stamps = stamps;
         Map<String, String> files = new HashMap<>();
-        for (int index = 0; index < FILES; index++) {
+        for (int index = 0; index < fileCount; index++) {
             files.put(path(index), content(index, 0));
         }
         files.put(".sluice/ci.yml", """
                 on: {pull_request: }
+                toolchains: {%3$s}
                 jobs:
                   unit:
+                    toolchains: [%4$s]
                     steps:
                       - name: Wait
                         run: |
                           echo "$EPOCHREALTIME" > %1$s/first
-                          sleep 1
+                          sleep %2$s
                           echo "$EPOCHREALTIME" > %1$s/last
-                """.formatted(stamps.folder));
-        repository = github.createRepository(REPOSITORY, files);
+                """.formatted(
+                        stamps.folder,
+                        seconds,
+                        toolchains.entrySet().stream()
+                                .map(entry -> entry.getKey() + ": " + entry.getValue())
+                                .collect(Collectors.joining(", ")),
+                        String.join(", ", toolchains.keySet())));
+        repository = github.createRepository(name, files);
         pr = repository.openPullRequest("change", Map.of("change", "first"));
     }
 
@@ -59,6 +80,14 @@ final class Workload {
             throw new IllegalStateException("the run did not pass: " + check.summary());
         }
         return new Timing(sent, stamps.take("sbatch"), stamps.take("first"), stamps.take("last"), check.writtenAt());
+    }
+
+    String head() {
+        return pr.head();
+    }
+
+    RunId lastRun() {
+        return new RunId(repository.awaitCompleted(head(), "ci").externalId().substring(0, 12));
     }
 
     private static String path(int index) {

@@ -9,6 +9,7 @@ import dev.sluice.api.RunView;
 import dev.sluice.embedded.Folders;
 import dev.sluice.events.Json;
 import dev.sluice.events.RunId;
+import dev.sluice.kit.download.DownloadSite;
 import dev.sluice.kit.github.Check;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
@@ -50,6 +51,7 @@ final class Site implements AutoCloseable {
 
     final LabCluster alpha = SlurmLab.get().alpha();
     final LabCluster beta = SlurmLab.get().beta();
+    final DownloadSite downloads = new DownloadSite();
     final StandInGitHub github;
     final RunningSluice sluice;
     private final Path folder = Files.createTempDirectory("sluice-e2e");
@@ -63,10 +65,10 @@ final class Site implements AutoCloseable {
                   ops: {token-file: admin.token, role: admin}
                   viewer: {token-file: reader.token, role: read, repositories: [%s]}
                 repositories:
-                  acme/*: {clusters: [alpha, beta]}
+                  acme/*: {clusters: [alpha, beta], download-from: ["%s"]}
                   quick/*: {clusters: [host, beta], kafka-requests: true}
                   guarded/*: {clusters: [host], pipelines-from: default-branch}
-                """.formatted(READABLE);
+                """.formatted(READABLE, downloads.url("/pub/"));
         String clusters = "clusters:\n" + alpha.yaml() + beta.yaml() + """
             allow: {max-nodes: 2}
           host: {type: host, root: %s, slots: 8, forks-share-account: true}
@@ -200,7 +202,8 @@ final class Site implements AutoCloseable {
 
     @Override
     public void close() throws IOException {
-        try (github;
+        try (downloads;
+                github;
                 sluice) {
             // A service may recover from a fault so well that no test sees it.
             for (String service : RunningSluice.SERVICES) {

@@ -24,14 +24,15 @@ public final class RunningSluice implements AutoCloseable {
     private final SluiceCommand up;
     private final Duration timeToReady;
 
-    private RunningSluice(Path data, int port, List<String> options) throws IOException, InterruptedException {
+    private RunningSluice(Path data, int port, List<String> options, Map<String, String> environment)
+            throws IOException, InterruptedException {
         this.data = Files.createDirectories(data);
         this.port = port;
         List<String> arguments =
                 new ArrayList<>(List.of("up", "--data", data.toString(), "--port", String.valueOf(port)));
         arguments.addAll(options);
         Instant start = Instant.now();
-        up = new SluiceCommand(data, Map.of(), arguments);
+        up = new SluiceCommand(data, environment, arguments);
         up.awaitOutput("Sluice is ready");
         timeToReady = Duration.between(start, Instant.now());
     }
@@ -45,12 +46,22 @@ public final class RunningSluice implements AutoCloseable {
         return new RunningSluice(
                 data.toAbsolutePath(),
                 port,
-                List.of("--config", config.toAbsolutePath().toString()));
+                List.of("--config", config.toAbsolutePath().toString()),
+                Map.of());
+    }
+
+    public static RunningSluice start(Path config, Path data, Map<String, String> environment)
+            throws IOException, InterruptedException {
+        return new RunningSluice(
+                data.toAbsolutePath(),
+                freePort(),
+                List.of("--config", config.toAbsolutePath().toString()),
+                environment);
     }
 
     /** With no sluice.yml: one cluster, local. */
     public static RunningSluice startLocal(Path data, int port) throws IOException, InterruptedException {
-        return new RunningSluice(data.toAbsolutePath(), port, List.of());
+        return new RunningSluice(data.toAbsolutePath(), port, List.of(), Map.of());
     }
 
     public static int freePort() {

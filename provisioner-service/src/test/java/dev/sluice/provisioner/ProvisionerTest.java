@@ -1,7 +1,7 @@
 package dev.sluice.provisioner;
 
-import static io.restassured.RestAssured.given;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -10,16 +10,14 @@ import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.AttemptSpec.Source;
+import dev.sluice.events.CellState;
 import dev.sluice.events.EventCodec;
 import dev.sluice.events.Json;
-import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
 import dev.sluice.events.Topic;
-import dev.sluice.events.Trust;
-import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
@@ -27,8 +25,6 @@ import dev.sluice.kit.github.Fault;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.stack.Await;
 import dev.sluice.kit.stack.ServersResource;
-import dev.sluice.kit.stack.Topics;
-import dev.sluice.slurm.SlurmOptions;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.junit.QuarkusTest;
 import java.io.IOException;
@@ -40,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.eclipse.microprofile.config.ConfigProvider;
 import org.junit.jupiter.api.Test;
@@ -50,14 +47,7 @@ import org.junit.jupiter.api.io.TempDir;
 @QuarkusTestResource(ServersResource.class)
 @QuarkusTestResource(Surroundings.class)
 @EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
-class ProvisionerTest {
-    private static final String GIT_REFS = "GET /{owner}/{repo}.git/info/refs";
-    private static final String LFS_RULE = "*.bin filter=lfs diff=lfs merge=lfs -text\r\n";
-    private static final String LFS_POINTER =
-            "version https://git-lfs.github.com/spec/v1\noid sha256:" + "0".repeat(64) + "\nsize 12345\n";
-
-    Topics topics;
-    Surroundings around;
+class ProvisionerTest extends Requester {
 
     @Test
     void aWorkspaceHoldsTheVeryCommitAndTheControlFolderOfAnother() throws IOException {
@@ -90,18 +80,6 @@ class ProvisionerTest {
         WorkspaceFailed refused = failed(request(fromFork(spec(repository, "beta"))));
         assertThat(refused.reason()).contains("takes no code from forks");
         assertThat(refused.retryable()).isFalse();
-    }
-
-    private static AttemptSpec fromFork(AttemptSpec spec) {
-        return new AttemptSpec(
-                spec.repository(),
-                spec.source(),
-                Trust.FORK,
-                spec.cluster(),
-                spec.slurm(),
-                spec.work(),
-                List.of(),
-                Provision.PLAIN);
     }
 
     @Test
@@ -179,10 +157,11 @@ class ProvisionerTest {
     }
 
     @Test
-    void attemptsOfOneCommitFetchItOnceAndGetTreesOfTheirOwn() {
+    void attemptsOfOneRunAskGitHubOnceAndGetTreesOfTheirOwn() {
         HostedRepository repository = repository("cells", Map.of("a", "1"));
-        List<AttemptId> attempts = Stream.generate(() -> request(spec(repository, "alpha")))
-                .limit(8)
+        RunId run = RunId.random();
+        List<AttemptId> attempts = IntStream.range(0, 8)
+                .mapToObj(cell -> request(new AttemptId(run, cell, 1), spec(repository, "alpha")))
                 .toList();
 
         assertThat(attempts.stream().map(attempt -> ready(attempt).path()))
@@ -191,6 +170,55 @@ class ProvisionerTest {
         assertThat(around.github.calls())
                 .filteredOn(call -> call.route().equals(GIT_REFS) && call.path().contains("cells"))
                 .hasSize(1);
+    }
+
+    @Test
+    void aOneFileCommitAmongTwentyThousandFilesSendsLittleAndTheLogSaysSo() {
+        HostedRepository repository = repository(
+                "wide",
+                IntStream.range(0, 20_000)
+                        .boxed()
+                        .collect(toMap(
+                                number -> UUID.nameUUIDFromBytes(
+                                                number.toString().getBytes(UTF_8))
+                                        .toString(),
+                                number -> "")));
+        AttemptId first = ready(request(spec(repository, "beta"))).attempt();
+        repository.commit("main", Map.of("small", "new"));
+        long before = around.wire.sent();
+
+        AttemptId second = ready(request(spec(repository, "beta"))).attempt();
+
+        long sent = around.wire.sent() - before;
+        assertThat(sent).isLessThan(50_000);
+        assertThat(log(second)).contains("Fetched acme/wide from GitHub in ");
+        assertThat(bytesInLog(second)).isBetween(200L, sent);
+        assertThat(bytesInLog(first)).isGreaterThan(200_000);
+        List.of(first, second).forEach(attempt -> topics.publish(new AttemptCollected(attempt)));
+    }
+
+    private long bytesInLog(AttemptId attempt) {
+        return Long.parseLong(log(attempt).replaceFirst("(?s).*sent (\\d+) bytes, took \\d+ ms.*", "$1"));
+    }
+
+    @Test
+    void aFullDiskIsNamedAndLeavesTheCacheSound() {
+        HostedRepository repository = repository("full", Map.of("a", "1"));
+        WorkspaceReady earlier = ready(request(spec(repository, "alpha")));
+        Path cache = ownFolder(earlier).resolve("caches/github+acme+full.git");
+        repository.commit("main", Map.of("a", "2"));
+        // Every write to /dev/full fails as it does on a full disk.
+        asUser("ln -sf /dev/full " + cache + "/config");
+
+        WorkspaceFailed failed = failed(request(spec(repository, "alpha")));
+
+        assertThat(failed.reason()).contains("Cluster alpha", ownFolder(earlier) + " is full", "No space left");
+        assertThat(failed.verdict()).isEqualTo(CellState.INFRA_ERROR);
+        assertThat(ownFolder(earlier).resolve("workspaces"))
+                .isDirectoryNotContaining("glob:**/" + failed.attempt() + "*");
+        asUser("rm " + cache + "/config");
+        assertThat(inside(ready(request(spec(repository, "alpha"))), "git fsck --no-progress --no-dangling; cat a"))
+                .isEqualTo("2");
     }
 
     @Test
@@ -356,96 +384,5 @@ class ProvisionerTest {
         WorkspaceReady ready = ready(marker.attempt());
         Await.until("none is being prepared", () -> status("alpha", "preparing").equals("0"));
         return ready;
-    }
-
-    private HostedRepository repository(String name, Map<String, String> files) {
-        return around.github.createRepository("acme/" + name, files);
-    }
-
-    private static AttemptSpec spec(HostedRepository repository, String cluster) {
-        return spec(repository, repository.head("main"), repository.head("main"), cluster);
-    }
-
-    private static AttemptSpec spec(HostedRepository repository, String sha, String control, String cluster) {
-        return spec(
-                new Repository(repository.name(), repository.installation()),
-                new Source(repository.gitUrl(), new Sha(sha), new Sha(control)),
-                cluster);
-    }
-
-    private static AttemptSpec localSpec(Path checkout, String sha) {
-        return spec(
-                new Repository("local/checkout", null),
-                new Source(checkout.toUri(), new Sha(sha), new Sha(sha)),
-                "alpha");
-    }
-
-    private static AttemptSpec spec(Repository repository, Source source, String cluster) {
-        return new AttemptSpec(
-                repository,
-                source,
-                Trust.BRANCH,
-                cluster,
-                SlurmOptions.NONE,
-                Work.of(List.of()),
-                List.of(),
-                Provision.PLAIN);
-    }
-
-    private AttemptId request(AttemptSpec spec) {
-        AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
-        topics.publish(new AttemptRequested(attempt, spec));
-        return attempt;
-    }
-
-    private WorkspaceReady ready(AttemptId attempt) {
-        return answer(attempt, WorkspaceReady.class);
-    }
-
-    private WorkspaceFailed failed(AttemptId attempt) {
-        return answer(attempt, WorkspaceFailed.class);
-    }
-
-    private <E extends WorkspaceEvent> E answer(AttemptId attempt, Class<E> expected) {
-        WorkspaceEvent answer =
-                topics.await(WorkspaceEvent.class, event -> event.attempt().equals(attempt));
-        assertThat(answer).isInstanceOf(expected);
-        return expected.cast(answer);
-    }
-
-    private static String status(String cluster, String field) {
-        return given().auth()
-                .oauth2(Surroundings.TOKEN)
-                .get("/api/v1/status")
-                .jsonPath()
-                .getString("clusters.find { it.name == '" + cluster + "' }." + field);
-    }
-
-    private static Path ownFolder(WorkspaceReady ready) {
-        return Path.of(ready.path()).getParent().getParent().getParent();
-    }
-
-    /** Both clusters have the same user and the same disk. */
-    private String inside(WorkspaceReady ready, String script) {
-        return around.alpha.asUser("set -e; cd " + ready.path() + "\n" + script);
-    }
-
-    private static String commit(Path checkout, String changes) throws Exception {
-        return shell(
-                checkout, "git init -q\n" + changes + "\ngit add -A && git commit -qm Change && git rev-parse HEAD");
-    }
-
-    private static String shell(Path folder, String script) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script).directory(folder.toFile());
-        builder.environment()
-                .putAll(Map.of(
-                        "HOME", folder.toString(),
-                        "GIT_AUTHOR_NAME", "Test",
-                        "GIT_COMMITTER_NAME", "Test",
-                        "EMAIL", "test@example.org"));
-        Process process = builder.redirectErrorStream(true).start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();
-        assertThat(process.waitFor()).as(output).isZero();
-        return output;
     }
 }

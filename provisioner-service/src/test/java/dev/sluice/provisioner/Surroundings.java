@@ -39,7 +39,7 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
                             .replace(
                                     beta.knownHosts().toString(),
                                     write("stale.known_hosts", beta.knownHostsWithAnotherKey()))
-                    + "repositories:\n  acme/*: {clusters: [alpha, beta, dead, rekeyed]}\n";
+                    + "repositories:\n  reader/*: {clusters: [alpha], reads: [vault/granted]}\n  acme/*: {clusters: [alpha, beta, dead, rekeyed]}\n";
             return Map.of(
                     "sluice.config", write("sluice.yml", settings),
                     "sluice.local-token-file", write("local.token", TOKEN),

@@ -15,7 +15,7 @@ import org.eclipse.jgit.transport.PacketLineOut;
 import org.eclipse.jgit.transport.RefAdvertiser;
 import org.eclipse.jgit.transport.UploadPack;
 
-/** Fetching over git's smart HTTP protocol, with an installation token as the password. */
+/** Fetching over git's smart HTTP protocol, with an installation token as the password unless the repository is public. */
 record GitEndpoints(Site site) {
     private static final String USER = "x-access-token:";
 
@@ -54,12 +54,18 @@ record GitEndpoints(Site site) {
     }
 
     private UploadPack uploadPack(Request request) {
-        String login = new String(Base64.getDecoder().decode(request.credentials("Basic")), UTF_8);
-        String token = login.startsWith(USER) ? login.substring(USER.length()) : "";
-        UploadPack pack =
-                site.open(request, token, "contents", App.Level.READ).git.uploadPack();
+        UploadPack pack = readable(request).git.uploadPack();
         request.header("Git-Protocol").ifPresent(version -> pack.setExtraParameters(List.of(version.split(":"))));
         return pack;
+    }
+
+    private HostedRepository readable(Request request) {
+        if (request.header("Authorization").isEmpty() && site.named(request).isPublic()) {
+            return site.named(request);
+        }
+        String login = new String(Base64.getDecoder().decode(request.credentials("Basic")), UTF_8);
+        String token = login.startsWith(USER) ? login.substring(USER.length()) : "";
+        return site.open(request, token, "contents", App.Level.READ);
     }
 
     private static Reply reply(String kind, ByteArrayOutputStream out) {

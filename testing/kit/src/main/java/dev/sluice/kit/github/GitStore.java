@@ -36,6 +36,8 @@ import org.eclipse.jgit.treewalk.TreeWalk;
 
 /** A bare git repository on disk, read and written in this process. */
 final class GitStore implements AutoCloseable {
+    static final String SUBMODULE = "Subproject commit ";
+
     private final Repository git;
 
     record Entry(String path, boolean folder, String sha, long size) {}
@@ -77,9 +79,19 @@ final class GitStore implements AutoCloseable {
                 DirCacheEditor editor = index.editor();
                 removed.forEach(path -> editor.add(new DirCacheEditor.DeletePath(path)));
                 for (Map.Entry<String, String> file : files.entrySet()) {
-                    ObjectId blob =
-                            objects.insert(Constants.OBJ_BLOB, file.getValue().getBytes(UTF_8));
-                    editor.add(put(file.getKey(), blob, file.getValue().startsWith("#!")));
+                    String text = file.getValue();
+                    if (text.startsWith(SUBMODULE)) {
+                        editor.add(put(
+                                file.getKey(),
+                                ObjectId.fromString(text.substring(SUBMODULE.length())),
+                                FileMode.GITLINK));
+                    } else {
+                        ObjectId blob = objects.insert(Constants.OBJ_BLOB, text.getBytes(UTF_8));
+                        editor.add(put(
+                                file.getKey(),
+                                blob,
+                                text.startsWith("#!") ? FileMode.EXECUTABLE_FILE : FileMode.REGULAR_FILE));
+                    }
                 }
                 editor.finish();
                 commit.setTreeId(index.writeTree(objects));
@@ -256,12 +268,12 @@ final class GitStore implements AutoCloseable {
         };
     }
 
-    private static DirCacheEditor.PathEdit put(String path, ObjectId blob, boolean executable) {
+    private static DirCacheEditor.PathEdit put(String path, ObjectId id, FileMode mode) {
         return new DirCacheEditor.PathEdit(path) {
             @Override
             public void apply(DirCacheEntry entry) {
-                entry.setObjectId(blob);
-                entry.setFileMode(executable ? FileMode.EXECUTABLE_FILE : FileMode.REGULAR_FILE);
+                entry.setObjectId(id);
+                entry.setFileMode(mode);
             }
         };
     }

@@ -28,6 +28,8 @@ public final class HostedRepository {
 
     private final Map<String, Role> roles = new ConcurrentHashMap<>(Map.of(MAINTAINER, new Role("write", "maintain")));
 
+    private volatile boolean isPublic;
+
     record Role(String permission, String name) {}
 
     HostedRepository(Site site, String name, GitStore git) {
@@ -52,6 +54,20 @@ public final class HostedRepository {
 
     public URI gitUrl() {
         return URI.create(site.url + "/" + name + ".git");
+    }
+
+    /** Whether git may fetch it with no token. At first it may not. */
+    public void setPublic(boolean value) {
+        isPublic = value;
+    }
+
+    boolean isPublic() {
+        return isPublic;
+    }
+
+    /** As a file's text, this makes the path a submodule at that commit. */
+    public static String submodule(String commit) {
+        return GitStore.SUBMODULE + commit;
     }
 
     public String head(String branch) {

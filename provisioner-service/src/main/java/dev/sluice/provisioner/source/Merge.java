@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Set;
 import org.eclipse.jgit.diff.Sequence;
 import org.eclipse.jgit.lib.CommitBuilder;
 import org.eclipse.jgit.lib.ObjectId;
@@ -31,15 +32,11 @@ final class Merge {
         if (base.equals(head)) {
             return new Sha(head.name());
         }
-        ResolveMerger merger = (ResolveMerger) MergeStrategy.RECURSIVE.newMerger(git, true);
-        if (!merger.merge(base, head)) {
-            throw Obstacle.inTheCode("Commit " + head.name() + " cannot be merged into " + base.name()
-                    + ". They conflict at " + conflicts(merger) + ".");
-        }
+        ObjectId tree = mergedTree(git, base, head);
         Instant time = Instant.ofEpochSecond(Math.max(base.getCommitTime(), head.getCommitTime()));
         PersonIdent sluice = new PersonIdent("Sluice", "merge@sluice.invalid", time, ZoneOffset.UTC);
         CommitBuilder commit = new CommitBuilder();
-        commit.setTreeId(merger.getResultTreeId());
+        commit.setTreeId(tree);
         commit.setParentIds(base, head);
         commit.setAuthor(sluice);
         commit.setCommitter(sluice);
@@ -49,6 +46,37 @@ final class Merge {
             objects.flush();
             return new Sha(id.name());
         }
+    }
+
+    private static ObjectId mergedTree(Repository git, RevCommit base, RevCommit head) throws IOException {
+        ResolveMerger plain = merger(git);
+        if (plain.merge(base, head)) {
+            return plain.getResultTreeId();
+        }
+        ObjectId ancestorId = plain.getBaseCommitId();
+        // Histories that never met, or that met in several places, have no one tree to find renames from.
+        if (ancestorId == null || !git.getObjectDatabase().has(ancestorId)) {
+            throw conflict(base, head, plain);
+        }
+        ObjectId ancestor = git.parseCommit(ancestorId).getTree();
+        Set<String> contested = Set.copyOf(plain.getUnmergedPaths());
+        Renames inBase = Renames.of(git, ancestor, base.getTree(), head.getTree(), contested);
+        Renames inHead = Renames.of(git, ancestor, head.getTree(), base.getTree(), contested);
+        ResolveMerger following = merger(git);
+        following.setBase(inHead.applyTo(git, inBase.applyTo(git, ancestor)));
+        if (!following.merge(inHead.applyTo(git, base.getTree()), inBase.applyTo(git, head.getTree()))) {
+            throw conflict(base, head, following);
+        }
+        return following.getResultTreeId();
+    }
+
+    private static ResolveMerger merger(Repository git) {
+        return (ResolveMerger) MergeStrategy.RECURSIVE.newMerger(git, true);
+    }
+
+    private static Obstacle conflict(RevCommit base, RevCommit head, ResolveMerger merger) {
+        return Obstacle.inTheCode("Commit " + head.name() + " cannot be merged into " + base.name()
+                + ". They conflict at " + conflicts(merger) + ".");
     }
 
     private static String conflicts(ResolveMerger merger) {

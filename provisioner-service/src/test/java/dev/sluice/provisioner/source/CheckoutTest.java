@@ -51,6 +51,20 @@ class CheckoutTest extends Requester {
     }
 
     @Test
+    void aMergeFollowsAFileThatEitherSideRenamed() {
+        String numbers = "1\n2\n3\n4\n5\n";
+        String letters = "a\nb\nc\nd\ne\n";
+        HostedRepository repository = repository("renamed", Map.of("numbers", numbers, "letters", letters));
+        String head = repository.commit(
+                "topic", Map.of("new/numbers", "0\n" + numbers, "letters", letters + "f\n"), Set.of("numbers"));
+        String base =
+                repository.commit("main", Map.of("numbers", numbers + "6\n", "alphabet", letters), Set.of("letters"));
+
+        assertThat(inside(ready(request(merge(repository, head, base))), FILES + "; cat alphabet new/numbers | xargs"))
+                .isEqualTo("./alphabet\n./new/numbers\na b c d e f 0 1 2 3 4 5 6");
+    }
+
+    @Test
     void aConflictFailsTheBuildWithFileAndLine() {
         HostedRepository repository = repository("conflict", Map.of("src/a", "1\n2\n3\n", "gone", "1"));
         String head = repository.commit("topic", Map.of("src/a", "0\n1\n2\nhead\n", "gone", "2"));

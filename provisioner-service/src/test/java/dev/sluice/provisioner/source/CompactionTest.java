@@ -22,9 +22,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -51,9 +53,7 @@ class CompactionTest {
     void manyPushesLeaveFewPacksAndEveryCommitCanStillBeCheckedOut(@TempDir Path folder) throws IOException {
         HostedRepository repository = around.github().createRepository("acme/busy", Map.of("a", "0"));
         Path root = folder.resolve("a 'root'");
-        ClusterSettings host = new ClusterSettings(
-                "here", ClusterSettings.Type.HOST, List.of(), Optional.empty(), root.toString(), SlurmOptions.NONE, 1);
-        try (ClusterDisk disk = new ClusterDisk(host, "test")) {
+        try (ClusterDisk disk = new ClusterDisk(host(root), "test")) {
             List<String> commits = new ArrayList<>();
             for (int push = 0; push < PUSHES; push++) {
                 commits.add(repository.commit("branch-" + push, Map.of("a", "push " + push)));
@@ -72,9 +72,37 @@ class CompactionTest {
         }
     }
 
-    private Path checkOut(ClusterDisk disk, HostedRepository repository, String commit) throws IOException {
-        AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
-        AttemptSpec spec = new AttemptSpec(
+    @Test
+    void aRestartedProvisionerSendsOnlyWhatTheCacheLacks(@TempDir Path root) throws IOException {
+        byte[] noise = new byte[100_000];
+        new Random(1).nextBytes(noise);
+        HostedRepository repository = around.github()
+                .createRepository(
+                        "acme/restarted", Map.of("noise", Base64.getEncoder().encodeToString(noise)));
+        repository.annotatedTag("v1", repository.head("main"));
+        List<Long> sent = new ArrayList<>();
+        for (String workspace : List.of("before", "after")) {
+            try (ClusterDisk disk = new ClusterDisk(host(root), "test");
+                    Source source =
+                            sources.open(RunId.random(), spec(repository, repository.head("main")), line -> {})) {
+                sent.add(disk.checkOut(workspace, source));
+                assertThat(Path.of(disk.places(workspace).tree(), ".git/packed-refs"))
+                        .content()
+                        .contains("refs/tags/v1");
+            }
+        }
+
+        assertThat(sent.get(0)).isGreaterThan(noise.length);
+        assertThat(sent.get(1)).isLessThan(2_000);
+    }
+
+    private static ClusterSettings host(Path root) {
+        return new ClusterSettings(
+                "here", ClusterSettings.Type.HOST, List.of(), Optional.empty(), root.toString(), SlurmOptions.NONE, 1);
+    }
+
+    private static AttemptSpec spec(HostedRepository repository, String commit) {
+        return new AttemptSpec(
                 new Repository(repository.name(), repository.installation()),
                 new AttemptSpec.Source(repository.gitUrl(), new Sha(commit), new Sha(commit)),
                 Trust.BRANCH,
@@ -83,7 +111,11 @@ class CompactionTest {
                 Work.of(List.of()),
                 List.of(),
                 Provision.PLAIN);
-        try (Source source = sources.open(attempt.run(), spec, line -> {})) {
+    }
+
+    private Path checkOut(ClusterDisk disk, HostedRepository repository, String commit) throws IOException {
+        AttemptId attempt = new AttemptId(RunId.random(), 0, 1);
+        try (Source source = sources.open(attempt.run(), spec(repository, commit), line -> {})) {
             disk.checkOut(attempt.toString(), source);
         }
         return Path.of(disk.places(attempt.toString()).tree());

@@ -1,6 +1,5 @@
 package dev.sluice.e2e.sharding;
 
-import dev.sluice.settings.ContainerSettings.Runtime;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.embedded.Database;

@@ -7,7 +7,9 @@ import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
 import io.quarkus.narayana.jta.QuarkusTransaction;
+import io.quarkus.runtime.ShutdownEvent;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
 import java.time.Clock;
@@ -66,6 +68,11 @@ public final class ProvisionLog {
     /** Later lines are dropped. */
     public synchronized void close(AttemptId attempt) {
         unsentOf(attempt).last = true;
+    }
+
+    /** A stack that was started for one run stops as soon as that has failed. */
+    void stop(@Observes ShutdownEvent event) {
+        send();
     }
 
     private Unsent unsentOf(AttemptId attempt) {

@@ -5,6 +5,7 @@ import dev.sluice.embedded.Ports;
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.slurm.LabCluster;
 import dev.sluice.kit.slurm.SlurmLab;
+import dev.sluice.provisioner.toolchain.ToolchainLab;
 import io.quarkus.test.common.QuarkusTestResourceLifecycleManager;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,13 +15,14 @@ import java.util.Map;
 
 /** GitHub and three clusters: alpha, beta behind a {@link Wire}, and one where nothing listens. */
 public final class Surroundings implements QuarkusTestResourceLifecycleManager {
-    static final String TOKEN = "the-token-of-the-provisioner-tests";
+    public static final String TOKEN = "the-token-of-the-provisioner-tests";
 
     Path folder;
     StandInGitHub github;
     LabCluster alpha;
     LabCluster beta;
     Wire wire;
+    private ToolchainLab tools;
 
     @Override
     public Map<String, String> start() {
@@ -33,20 +35,31 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
             alpha = SlurmLab.get().alpha();
             beta = SlurmLab.get().beta();
             wire = new Wire(beta.port());
+            tools = new ToolchainLab(alpha, folder);
             String settings = github.settings() + "clusters:\n" + alpha.yaml() + alpha.forkLoginYaml()
-                    + betaAt("beta", wire.port()) + betaAt("dead", Ports.free(1))
+                    + tools.clusterYaml() + betaAt("beta", wire.port()) + betaAt("dead", Ports.free(1))
                     + beta.yaml("rekeyed", "slurm")
                             .replace(
                                     beta.knownHosts().toString(),
                                     write("stale.known_hosts", beta.knownHostsWithAnotherKey()))
-                    + "repositories:\n  reader/*: {clusters: [alpha], reads: [vault/granted]}\n  acme/*: {clusters: [alpha, beta, dead, rekeyed]}\n";
+                    + "repositories:\n  reader/*: {clusters: [alpha], reads: [vault/granted]}\n  acme/*: {clusters: [alpha, beta, dead, rekeyed]}\n"
+                    + tools.repositoryAndTokenYaml();
             return Map.of(
-                    "sluice.config", write("sluice.yml", settings),
-                    "sluice.local-token-file", write("local.token", TOKEN),
-                    "sluice.provisioner.patience", "5s");
+                    "sluice.config",
+                    write("sluice.yml", settings),
+                    "sluice.local-token-file",
+                    write("local.token", TOKEN),
+                    "sluice.provisioner.index-memory",
+                    "0s",
+                    "sluice.provisioner.patience",
+                    "5s");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    public ToolchainLab tools() {
+        return tools;
     }
 
     public StandInGitHub github() {
@@ -76,6 +89,7 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
         }
         try {
             wire.close();
+            tools.close();
             github.close();
             Folders.delete(folder);
         } catch (IOException e) {

@@ -43,7 +43,7 @@ public final class ClusterDisk implements AutoCloseable {
         own = settings.root() + "/" + folder;
         cluster = new Cluster(settings);
         HelperScript script = new HelperScript("readonly OWN=$ROOT/" + folder + "\n"
-                + HelperScript.of(ClusterDisk.class, "folders.sh", "checkout.sh", "clean.sh")
+                + HelperScript.of(ClusterDisk.class, "folders.sh", "erase.sh", "checkout.sh", "clean.sh")
                         .verbs());
         helpers = new Helpers(name, cluster, script);
         cleaners = new Helpers(name, cluster, script);

@@ -46,7 +46,8 @@ final class Trees implements AutoCloseable {
         helpers = new Helpers(
                 login,
                 cluster,
-                new HelperScript("readonly TREES=$ROOT" + own + "\n" + HelperScript.resource(Trees.class, "trees.sh")));
+                new HelperScript("readonly TREES=$ROOT" + own + "\n" + HelperScript.resource(Helpers.class, "erase.sh")
+                        + HelperScript.resource(Trees.class, "trees.sh")));
     }
 
     Tree of(Entry entry) {

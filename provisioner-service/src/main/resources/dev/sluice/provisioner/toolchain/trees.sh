@@ -104,9 +104,3 @@ verb_list() {
 verb_remove() {
   check_trees && erase "$TREES/${1:?}"
 }
-
-erase() {
-  rm -rf --one-file-system -- "$@" 2>/dev/null && return
-  find "$@" -xdev -type d \( ! -perm -500 -exec chmod u+rwx {} \; -o ! -perm -200 -exec chmod u+w {} + \) 2>/dev/null
-  rm -rf --one-file-system -- "$@"
-}

@@ -104,7 +104,10 @@ public final class EmbeddedStack implements AutoCloseable {
         Path jar = supervisor.libexec().resolve(service.word()).resolve("quarkus-run.jar");
         return new Program(
                 service.word(),
-                Program.java(service.maxHeap(), List.of("-jar", jar.toString())),
+                Program.java(
+                        service.maxHeap(),
+                        Stream.concat(service.jvmOptions().stream(), Stream.of("-jar", jar.toString()))
+                                .toList()),
                 environment,
                 "TERM",
                 List.of());

@@ -1,6 +1,7 @@
 package dev.sluice.cli.stack;
 
 import dev.sluice.events.Word;
+import java.util.List;
 
 /** In the order of their ports, which follow the front door's. */
 enum Service implements Word {
@@ -19,6 +20,11 @@ enum Service implements Word {
 
     int port(int frontDoorPort) {
         return frontDoorPort + portOffset;
+    }
+
+    /** The provisioner encrypts gigabytes, and only the optimizing compiler uses the processor's own AES and SHA. */
+    List<String> jvmOptions() {
+        return this == PROVISIONER ? List.of("-XX:TieredStopAtLevel=4") : List.of();
     }
 
     String maxHeap() {

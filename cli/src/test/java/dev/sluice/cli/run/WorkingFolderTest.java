@@ -71,8 +71,8 @@ class WorkingFolderTest {
         Files.writeString(folder.resolve(".sluice/broken.yaml"), "jobs: 3");
         commit();
         Source source = WorkingFolder.at(folder).head();
-        assertThat(PipelineChoice.checked(source, "ci")).isEqualTo("ci");
-        assertThat(PipelineChoice.checked(source, ".sluice/ci.yml")).isEqualTo("ci");
+        assertThat(PipelineChoice.checked(source, "ci").key()).isEqualTo("ci");
+        assertThat(PipelineChoice.checked(source, ".sluice/ci.yml").key()).isEqualTo("ci");
         assertThatThrownBy(() -> PipelineChoice.checked(source, null)).hasMessageContaining("broken, ci");
         assertThatThrownBy(() -> PipelineChoice.checked(source, "cd")).hasMessageContaining("no pipeline 'cd'");
         assertThatThrownBy(() -> PipelineChoice.checked(source, "broken")).hasMessageContaining("not valid");

@@ -48,7 +48,7 @@ receive() {
   echo received
 }
 
-# fill DRAFT TREE
+# fill DRAFT TREE: a large tree is written by four processes, if git is 2.32 or later.
 fill() {
   local cache=$CACHES/$2 tree=$1/tree/$5 config='\tbare = false\n' tags
   local git_dir=$tree.git
@@ -61,7 +61,8 @@ fill() {
     printf '%s' "$7" >"$git_dir/info/sparse-checkout" || return
   fi
   describe_repository "$git_dir" "$6" "$3" "${config}[submodule]\n\tactive = .\n" &&
-    git --git-dir="$git_dir" --work-tree="$tree" read-tree --reset -u "$6"
+    git --git-dir="$git_dir" --work-tree="$tree" -c checkout.workers=4 -c checkout.thresholdForParallelism=2000 \
+      read-tree --reset -u "$6"
 }
 
 # fill_submodules DRAFT TREE...: each goes in the empty folder that the tree around it has left.

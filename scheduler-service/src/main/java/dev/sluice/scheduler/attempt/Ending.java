@@ -1,7 +1,5 @@
 package dev.sluice.scheduler.attempt;
 
-import dev.sluice.scheduler.judge.JobEnd.Cause;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 

@@ -1,6 +1,5 @@
 package dev.sluice.e2e.sharding;
 
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.embedded.Database;
 import dev.sluice.embedded.Ports;

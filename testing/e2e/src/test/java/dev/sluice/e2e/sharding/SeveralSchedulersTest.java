@@ -1,8 +1,5 @@
 package dev.sluice.e2e.sharding;
 
-import java.util.Map;
-import dev.sluice.events.Provision;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +9,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.CellState;
 import dev.sluice.events.LogChunk;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
@@ -37,6 +35,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

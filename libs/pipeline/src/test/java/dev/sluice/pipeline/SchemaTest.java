@@ -87,7 +87,9 @@ class SchemaTest {
                         .hasSameElementsAs(refusedByParser(sample, map, keys));
             }
         }
+        // A toolchain cannot have both channels and a build, so the sample has that map twice.
         assertThat(closed)
+                .filteredOn(map -> !map.equals("/toolchains/mpi"))
                 .as("the sample has each of the schema's maps with fixed keys")
                 .hasSize(DOCUMENT.toString().split("\"additionalProperties\":false", -1).length - 1);
     }

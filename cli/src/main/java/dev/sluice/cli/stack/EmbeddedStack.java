@@ -104,10 +104,7 @@ public final class EmbeddedStack implements AutoCloseable {
         Path jar = supervisor.libexec().resolve(service.word()).resolve("quarkus-run.jar");
         return new Program(
                 service.word(),
-                Program.java(
-                        service.maxHeap(),
-                        Stream.concat(service.jvmOptions().stream(), Stream.of("-jar", jar.toString()))
-                                .toList()),
+                Program.java(service.maxHeap(), List.of("-jar", jar.toString())),
                 environment,
                 "TERM",
                 List.of());

@@ -1,7 +1,6 @@
 package dev.sluice.cli.stack;
 
 import dev.sluice.events.Word;
-import java.util.List;
 
 /** In the order of their ports, which follow the front door's. */
 enum Service implements Word {
@@ -20,11 +19,6 @@ enum Service implements Word {
 
     int port(int frontDoorPort) {
         return frontDoorPort + portOffset;
-    }
-
-    /** The provisioner encrypts gigabytes, and only the optimizing compiler uses the processor's own AES and SHA. */
-    List<String> jvmOptions() {
-        return this == PROVISIONER ? List.of("-XX:TieredStopAtLevel=4") : List.of();
     }
 
     String maxHeap() {

@@ -1,27 +1,33 @@
 package dev.sluice.cli.stack;
 
+import dev.sluice.embedded.Jit;
+import dev.sluice.embedded.Program;
 import dev.sluice.events.Word;
+import java.nio.file.Path;
+import java.util.List;
 
 /** In the order of their ports, which follow the front door's. */
 enum Service implements Word {
-    ADMISSION(1, "512m"),
-    PROVISIONER(2, "512m"),
-    SCHEDULER(3, "384m"),
-    REPORTER(4, "384m");
+    ADMISSION(1, "512m", Jit.QUICK),
+    PROVISIONER(2, "512m", Jit.QUICK_WITH_CIPHERS),
+    SCHEDULER(3, "384m", Jit.QUICK),
+    REPORTER(4, "384m", Jit.QUICK);
 
     private final int portOffset;
     private final String maxHeap;
+    private final Jit compiler;
 
-    Service(int portOffset, String maxHeap) {
+    Service(int portOffset, String maxHeap, Jit compiler) {
         this.portOffset = portOffset;
         this.maxHeap = maxHeap;
+        this.compiler = compiler;
     }
 
     int port(int frontDoorPort) {
         return frontDoorPort + portOffset;
     }
 
-    String maxHeap() {
-        return maxHeap;
+    List<String> command(Path jar) {
+        return Program.java(maxHeap, compiler, List.of("-jar", jar.toString()));
     }
 }

@@ -64,8 +64,8 @@ public final class EmbeddedKafka {
                 settingsFile.toString(),
                 readyFile.toString());
         return new EmbeddedKafka(
-                supervisor.start(
-                        new Program(NAME, Program.java("384m", arguments), Map.of(), "TERM", List.of(readyFile))),
+                supervisor.start(new Program(
+                        NAME, Program.java("384m", Jit.QUICK, arguments), Map.of(), "TERM", List.of(readyFile))),
                 readyFile,
                 Map.of(
                         "bootstrap.servers",

@@ -13,17 +13,17 @@ import java.util.Map;
 public record Program(
         String name, List<String> command, Map<String, String> environment, String stopSignal, List<Path> leftovers) {
     /** A JVM that starts quickly and stays small. */
-    public static List<String> java(String maxHeap, List<String> arguments) {
+    public static List<String> java(String maxHeap, Jit compiler, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xms24m",
                 "-Xmx" + maxHeap,
                 "-Xmn16m",
                 "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
                 "-XX:ReservedCodeCacheSize=128m",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError"));
+        command.addAll(compiler.options());
         command.addAll(arguments);
         return command;
     }

@@ -21,8 +21,12 @@ public final class Bench {
             Language::measure,
             "scheduler",
             Scheduler::measure,
-            "provision",
-            Provisioning::measure));
+            "warm-toolchain",
+            Provisioning::warm,
+            "workspace",
+            Provisioning::workspace,
+            "large-toolchain",
+            Provisioning::install));
 
     private Bench() {}
 

@@ -19,15 +19,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** What toolchains and checkouts cost. A time of Sluice's runs from the webhook to sbatch, so it holds all else too. */
+/** What toolchains and checkouts cost.  */
 final class Provisioning {
     private static final String HEAP = "256m";
-    private static final int WARM_UPS = 3;
-    private static final int PAIRS = 12;
+    private static final int WARM_UPS = 5;
+    private static final int PAIRS = 30;
     private static final int CHECKOUTS = 5;
     private static final int INSTALLS = 2;
     private static final String SHORT_JOB = "0.1";
     private static final Pattern SENT = Pattern.compile("sent (\\d+) bytes");
+
+    private static final Pattern TOOK = Pattern.compile("took (\\d+) ms");
 
     private final Rig rig;
     private final LabCluster cluster;
@@ -41,17 +43,30 @@ final class Provisioning {
         this.sluice = sluice;
     }
 
-    static void measure(Rig rig) throws IOException, InterruptedException {
+    private interface Part {
+        void measure(Provisioning bench) throws IOException, InterruptedException;
+    }
+
+    static void warm(Rig rig) throws IOException, InterruptedException {
+        measure(rig, Provisioning::warmToolchains);
+    }
+
+    static void workspace(Rig rig) throws IOException, InterruptedException {
+        measure(rig, Provisioning::largeRepository);
+    }
+
+    static void install(Rig rig) throws IOException, InterruptedException {
+        measure(rig, Provisioning::largeToolchain);
+    }
+
+    private static void measure(Rig rig, Part part) throws IOException, InterruptedException {
         LabCluster cluster = SlurmLab.get().alpha();
         Stamps stamps = new Stamps(cluster);
         try (RunningSluice sluice = rig.startWithHeap(HEAP, cluster.name(), cluster.yaml())) {
             if (!sluice.log("provisioner").contains("_JAVA_OPTIONS: -Xmx" + HEAP)) {
                 throw new IllegalStateException("the provisioner did not take the heap of " + HEAP);
             }
-            Provisioning bench = new Provisioning(rig, cluster, stamps, sluice);
-            bench.warmToolchains();
-            bench.largeRepository();
-            bench.largeToolchain();
+            part.measure(new Provisioning(rig, cluster, stamps, sluice));
         } finally {
             cluster.asUser("chmod -R u+w %1$s; rm -rf %1$s %2$s/plain".formatted(cluster.root(), cluster.home()));
         }
@@ -93,20 +108,23 @@ final class Provisioning {
     private void largeRepository() throws IOException, InterruptedException {
         Workload large = workload("large", 20_000, Map.of());
         Figures.print("20,000 files, first run", push(large).toSbatch());
-        Figures.print("  sent", sentBytes(large), "bytes");
+        Figures.print("  sent", logged(large, SENT), "bytes");
         List<Duration> workspaces = new ArrayList<>();
         List<Duration> checkouts = new ArrayList<>();
+        List<Duration> toSbatch = new ArrayList<>();
         long sent = 0;
         for (int round = 0; round < CHECKOUTS; round++) {
             checkouts.add(timeOnCluster(
                     "git clone -q --shared --no-checkout \"$(find %s -maxdepth 4 -name '*+large.git' -print -quit)\" . 2>/dev/null"
                             .formatted(cluster.root()),
                     "git checkout -q " + large.head()));
-            workspaces.add(push(large).toSbatch());
-            sent = Math.max(sent, sentBytes(large));
+            toSbatch.add(push(large).toSbatch());
+            workspaces.add(Duration.ofMillis(logged(large, TOOK)));
+            sent = Math.max(sent, logged(large, SENT));
         }
         Figures.print("20,000 files, one changed: most sent", sent, "bytes");
         compare("20,000 files, fresh workspace", workspaces, "plain git checkout", checkouts);
+        Figures.print("  the same runs, from webhook to sbatch", samples(toSbatch));
     }
 
     private void largeToolchain() throws IOException, InterruptedException {
@@ -155,17 +173,17 @@ final class Provisioning {
         return Duration.of(Long.parseLong(output.substring(output.lastIndexOf('\n') + 1)), ChronoUnit.MICROS);
     }
 
-    private long sentBytes(Workload workload) throws IOException, InterruptedException {
+    /** The sum of a figure in the provisioning log of the last run. */
+    private long logged(Workload workload, Pattern figure) throws IOException, InterruptedException {
         RunId run = workload.lastRun();
         try (InputStream in =
                 Rig.get(sluice, "/api/v1/runs/" + run + "/logs/" + new AttemptId(run, 0, 1) + "/provision")) {
             String log = new String(in.readAllBytes(), UTF_8);
-            return SENT.matcher(log)
+            return figure.matcher(log)
                     .results()
-                    .map(sent -> Long.parseLong(sent.group(1)))
+                    .map(found -> Long.parseLong(found.group(1)))
                     .reduce(Long::sum)
-                    .orElseThrow(
-                            () -> new IllegalStateException("the provisioning log does not say what was sent: " + log));
+                    .orElseThrow(() -> new IllegalStateException("the provisioning log lacks " + figure + ": " + log));
         }
     }
 

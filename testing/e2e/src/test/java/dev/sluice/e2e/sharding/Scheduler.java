@@ -1,5 +1,7 @@
 package dev.sluice.e2e.sharding;
 
+import dev.sluice.embedded.Jit;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.embedded.Database;
 import dev.sluice.embedded.Ports;
@@ -32,7 +34,7 @@ final class Scheduler implements AutoCloseable {
         Path data = Files.createTempDirectory(config.getParent(), "scheduler");
         Path jar = Checkout.resolve("deploy/distribution/target/sluice/libexec/scheduler/quarkus-run.jar");
         log = data.resolve("log");
-        ProcessBuilder builder = new ProcessBuilder(Program.java("192m", List.of("-jar", jar.toString())));
+        ProcessBuilder builder = new ProcessBuilder(Program.java("192m", Jit.QUICK, List.of("-jar", jar.toString())));
         builder.environment()
                 .putAll(Map.of(
                         "QUARKUS_HTTP_PORT", String.valueOf(port),

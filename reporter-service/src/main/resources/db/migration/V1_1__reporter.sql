@@ -46,6 +46,12 @@ create table attempt (
     pending_reason text,
     expected_start timestamptz,
     pending_at timestamptz,
+    toolchains text,
+    steps text,
+    command text,
+    failed_step integer,
+    summary text,
+    requested_at timestamptz,
     queued_at timestamptz,
     started_at timestamptz,
     finished_at timestamptz

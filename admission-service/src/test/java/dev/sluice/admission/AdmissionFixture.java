@@ -166,8 +166,8 @@ abstract class AdmissionFixture {
     }
 
     void finish(AttemptId attempt, CellState verdict) {
-        topics.publish(
-                new AttemptFinished(attempt, verdict, null, false, StepKind.TEST, Map.of(), null, Instant.now(), null));
+        topics.publish(new AttemptFinished(
+                attempt, verdict, null, false, StepKind.TEST, Map.of(), null, Instant.now(), null, null));
         topics.publish(new AttemptCollected(attempt));
     }
 

@@ -43,8 +43,8 @@ class GroupsTest extends AdmissionFixture {
                 .containsExactly("gpu queued", "gpu (manual) waiting", "gpu cancelled", "gpu waiting");
 
         AttemptId holder = attempt(first, 0).attempt();
-        topics.publish(
-                new AttemptFinished(holder, CellState.PASSED, null, false, null, Map.of(), null, Instant.now(), null));
+        topics.publish(new AttemptFinished(
+                holder, CellState.PASSED, null, false, null, Map.of(), null, Instant.now(), null, null));
         end(first);
         assertThat(states(repository)).as("until its job is known to be gone").contains("gpu (manual) waiting");
         topics.publish(new AttemptCollected(holder));

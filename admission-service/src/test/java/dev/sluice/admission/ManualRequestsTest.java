@@ -127,6 +127,7 @@ class ManualRequestsTest extends AdmissionFixture {
                 Map.of("lib", "x.so"),
                 null,
                 Instant.now(),
+                null,
                 null));
         finish(attempt(first, 1).attempt(), CellState.FAILED);
         end(first);

@@ -109,7 +109,7 @@ class ReporterTest {
         settle(change(run, 1, RunState.QUEUED, CellState.QUEUED));
         assertThat(routes()).containsExactly(LIST_CHECKS, CREATE_CHECK, CREATE_CHECK, LIST_COMMENTS, CREATE_COMMENT);
 
-        topics.publish(new AttemptQueued(attempt, "ruby", "812", NOON));
+        topics.publish(new AttemptQueued(attempt, "ruby", "812", NOON, null));
         hosted.awaitCheck(pr.head(), "CI / test", check -> check.summary().contains("812"));
         topics.publish(new AttemptStarted(attempt, "a[1-2]", NOON));
         topics.publish(AttemptFinished.of(attempt, CellState.PASSED, null, false, NOON.plusSeconds(75)));
@@ -157,7 +157,7 @@ class ReporterTest {
                             NOON),
                     new RunChanged(run, 4, RunState.FAILED, null, null, List.of(), List.of(), NOON),
                     AttemptFinished.of(first, CellState.INFRA_ERROR, "node failed", true, NOON),
-                    new AttemptQueued(second, "ruby", "9", NOON),
+                    new AttemptQueued(second, "ruby", "9", NOON, null),
                     new AttemptStarted(second, "a3", NOON),
                     AttemptFinished.of(second, CellState.FAILED, "exit\0 1", false, NOON)));
             events.addAll(List.copyOf(events));
@@ -342,7 +342,7 @@ class ReporterTest {
 
     @Test
     void theViewTellsWhichFailuresAreAdvisory() throws Exception {
-        RunInfo run = run(List.of(new RunInfo.Job("test", 2)));
+        RunInfo run = run(List.of(new RunInfo.Job("test", 2, List.of())));
         List<CellStatus> cells = List.of(
                 new CellStatus(0, "test", "a", CellState.FAILED, null, 1, "ruby", false),
                 new CellStatus(1, "test", "b", CellState.BUILD_FAILED, null, 1, "ruby", true));
@@ -462,7 +462,7 @@ class ReporterTest {
     }
 
     private RunInfo run() {
-        return run(List.of(new RunInfo.Job("test", 1)));
+        return run(List.of(new RunInfo.Job("test", 1, List.of())));
     }
 
     private RunInfo run(List<RunInfo.Job> jobs) {
@@ -470,7 +470,7 @@ class ReporterTest {
     }
 
     private RunInfo local(String repository) {
-        return info(new Repository(repository, null), List.of(new RunInfo.Job("test", 1)));
+        return info(new Repository(repository, null), List.of(new RunInfo.Job("test", 1, List.of())));
     }
 
     private RunInfo info(Repository repository, List<RunInfo.Job> jobs) {

@@ -10,6 +10,7 @@ import static org.awaitility.Awaitility.await;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
+import dev.sluice.events.Harvest;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptPending;
 import dev.sluice.events.ResultEvent.AttemptQueued;
@@ -287,7 +288,16 @@ class SchedulerTest extends SchedulerFixture {
                 "beta",
                 Trust.BRANCH,
                 Map.of(),
-                new Work(PATIENCE, null, Duration.ofSeconds(1), Map.of(), frozen, List.of(), List.of(), null));
+                new Work(
+                        PATIENCE,
+                        null,
+                        Duration.ofSeconds(1),
+                        Map.of(),
+                        frozen,
+                        List.of(),
+                        List.of(),
+                        null,
+                        Harvest.NONE));
         for (AttemptId id : List.of(tidy, stuck)) {
             awaitLog(id, "waiting");
             topics.publish(new CancelRequested(id, "beta"));
@@ -311,7 +321,8 @@ class SchedulerTest extends SchedulerFixture {
                 List.of(test(UNTIL_GO)),
                 List.of(),
                 List.of(),
-                null);
+                null,
+                Harvest.NONE);
         List<String> clusters = List.of("beta", "local");
         List<AttemptId> running = clusters.stream()
                 .map(cluster -> start(cluster, Trust.BRANCH, everything, work))

@@ -2,6 +2,7 @@ package dev.sluice.scheduler;
 
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Container;
+import dev.sluice.events.Harvest;
 import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Sha;
@@ -27,7 +28,16 @@ public final class Specs {
                 cluster,
                 Trust.BRANCH,
                 slurm,
-                new Work(limit, null, Work.DEFAULT_CLEANUP_TIMEOUT, env, steps, List.of(), List.of(), null));
+                new Work(
+                        limit,
+                        null,
+                        Work.DEFAULT_CLEANUP_TIMEOUT,
+                        env,
+                        steps,
+                        List.of(),
+                        List.of(),
+                        null,
+                        Harvest.NONE));
     }
 
     public static AttemptSpec of(String cluster, Trust trust, SlurmOptions slurm, Work work) {
@@ -67,6 +77,7 @@ public final class Specs {
                 List.of(steps),
                 List.of(),
                 secrets,
-                container);
+                container,
+                Harvest.NONE);
     }
 }

@@ -110,7 +110,8 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
                         checkout.sparse(),
                         job.planned().sharesWorkspace(),
                         cell.toolchains(),
-                        plan.buildIn(attempt.cell()).map(Build::toolchain).orElse(null)));
+                        plan.buildIn(attempt.cell()).map(Build::toolchain).orElse(null),
+                        List.of()));
         if (Json.write(spec).length > AttemptSpec.MAX_BYTES) {
             throw new IllegalArgumentException("its scripts and variables exceed the limit of 512 kB");
         }

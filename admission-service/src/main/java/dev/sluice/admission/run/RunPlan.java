@@ -55,7 +55,8 @@ public final class RunPlan {
             first += job.count();
         }
         info = order.info(jobs.values().stream()
-                .map(job -> new RunInfo.Job(job.key(), job.count()))
+                .map(job ->
+                        new RunInfo.Job(job.key(), job.count(), job.planned().needs()))
                 .toList());
     }
 

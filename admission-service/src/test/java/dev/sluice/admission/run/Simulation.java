@@ -131,7 +131,8 @@ final class Simulation {
                 outputs,
                 null,
                 Instant.EPOCH,
-                "n" + attempt.number());
+                "n" + attempt.number(),
+                null);
     }
 
     AttemptId newest(int cell) {

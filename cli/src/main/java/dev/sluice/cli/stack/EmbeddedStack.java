@@ -95,9 +95,14 @@ public final class EmbeddedStack implements AutoCloseable {
                 "SLUICE_CONFIG", config.toString(),
                 "SLUICE_DATA", folder.part(service.word()).toString(),
                 "SLUICE_LOCAL_TOKEN_FILE", folder.localTokenFile().toString(),
+
                 // JGit stores what it measures of a disk there, which should not be the user's home.
                 "XDG_CONFIG_HOME", folder.part("run").toString(),
                 "SLUICE_INSTANCE", "embedded"));
+        environment.put(
+                "SLUICE_SERVICE_TOKEN_FILE",
+                folder.secrets().file("service.token").toString());
+        environment.put("SLUICE_REPORTER_URL", "http://" + Ports.LOOPBACK + ":" + Service.REPORTER.port(port));
         kafka.clientSettings()
                 .forEach((key, value) ->
                         environment.put("KAFKA_" + key.toUpperCase(Locale.ROOT).replace('.', '_'), value));

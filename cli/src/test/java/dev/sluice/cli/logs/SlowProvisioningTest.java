@@ -7,6 +7,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RunId;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class SlowProvisioningTest {
@@ -44,6 +45,17 @@ class SlowProvisioningTest {
 
     private RunView.Attempt attempt(int cell, Instant queuedAt, RunView.Pending pending) {
         return new RunView.Attempt(
-                new AttemptId(run, cell, 1), CellState.QUEUED, null, "ruby", null, null, queuedAt, null, null, pending);
+                new AttemptId(run, cell, 1),
+                CellState.QUEUED,
+                null,
+                "ruby",
+                null,
+                null,
+                null,
+                queuedAt,
+                null,
+                null,
+                pending,
+                Map.of());
     }
 }

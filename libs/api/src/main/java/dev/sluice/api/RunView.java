@@ -9,6 +9,7 @@ import dev.sluice.events.Trigger;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,10 @@ public record RunView(
         }
     }
 
+    /**
+     * @param requestedAt when its provisioning began
+     * @param toolchains the version of each, by name
+     */
     public record Attempt(
             AttemptId id,
             CellState state,
@@ -62,10 +67,12 @@ public record RunView(
             @Nullable String cluster,
             @Nullable String slurmJob,
             @Nullable String nodes,
+            @Nullable Instant requestedAt,
             @Nullable Instant queuedAt,
             @Nullable Instant startedAt,
             @Nullable Instant finishedAt,
-            @Nullable Pending pending) {}
+            @Nullable Pending pending,
+            Map<String, String> toolchains) {}
 
     /** Why a queued attempt has not started, in Slurm's word or Sluice's. */
     public record Pending(String reason, @Nullable Instant expectedStart) {}

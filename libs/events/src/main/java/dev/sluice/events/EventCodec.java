@@ -44,6 +44,9 @@ public final class EventCodec {
             Map.entry("dev.sluice.result.step", StepStarted.class),
             Map.entry("dev.sluice.result.finished", AttemptFinished.class),
             Map.entry("dev.sluice.result.collected", AttemptCollected.class),
+            Map.entry("dev.sluice.result.toolchains", ResultEvent.ToolchainsProvided.class),
+            Map.entry("dev.sluice.cluster.contacted", ClusterEvent.ClusterContacted.class),
+            Map.entry("dev.sluice.cluster.cache", ClusterEvent.CacheListed.class),
             Map.entry("dev.sluice.log.chunk", LogChunk.class));
     private static final Map<Class<?>, String> TYPES =
             CLASSES.entrySet().stream().collect(Collectors.toMap(Map.Entry::getValue, Map.Entry::getKey));

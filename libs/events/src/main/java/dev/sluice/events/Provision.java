@@ -18,6 +18,15 @@ public record Provision(
         List<String> sparse,
         boolean shared,
         List<Toolchain> toolchains,
-        @Nullable String builds) {
-    public static final Provision PLAIN = new Provision(null, false, List.of(), false, List.of(), null);
+        @Nullable String builds,
+        List<Download> downloads) {
+    /**
+     * The artifacts of an attempt that has been collected, to be unpacked into the workspace.
+     *
+     * @param cell the name of its cell
+     * @param required whether it passed, so that its artifacts must be there
+     */
+    public record Download(AttemptId from, String cell, boolean required) {}
+
+    public static final Provision PLAIN = new Provision(null, false, List.of(), false, List.of(), null, List.of());
 }

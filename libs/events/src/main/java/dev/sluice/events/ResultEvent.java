@@ -18,9 +18,16 @@ public sealed interface ResultEvent extends Event {
         return attempt().run().value();
     }
 
-    /** @param job Slurm's job id; absent on a host cluster */
+    /**
+     * @param job Slurm's job id; absent on a host cluster
+     * @param command the sbatch line, quoted for a shell
+     */
     record AttemptQueued(
-            AttemptId attempt, String cluster, @Nullable String job, Instant at) implements ResultEvent {}
+            AttemptId attempt,
+            String cluster,
+            @Nullable String job,
+            Instant at,
+            @Nullable String command) implements ResultEvent {}
 
     /** @param reason Slurm's, such as Priority, or Sluice's own in plain words */
     record AttemptPending(
@@ -39,6 +46,7 @@ public sealed interface ResultEvent extends Event {
      * @param suspectNodes a node list that a retry should avoid
      * @param retryable whether another attempt could end otherwise
      * @param failedIn the kind of step in which it failed or ran out of time
+     * @param failedStep that step's place in its job, from 0
      * @param outputs what its steps wrote to SLUICE_OUTPUT
      * @param summary the Markdown that they wrote to SLUICE_SUMMARY
      */
@@ -51,7 +59,8 @@ public sealed interface ResultEvent extends Event {
             Map<String, String> outputs,
             @Nullable String summary,
             Instant at,
-            @Nullable String suspectNodes)
+            @Nullable String suspectNodes,
+            @Nullable Integer failedStep)
             implements ResultEvent {
         public AttemptFinished {
             if (!verdict.isFinal()) {
@@ -62,13 +71,16 @@ public sealed interface ResultEvent extends Event {
         /** A verdict that no step had a part in. */
         public static AttemptFinished of(
                 AttemptId attempt, CellState verdict, @Nullable String reason, boolean retryable, Instant at) {
-            return new AttemptFinished(attempt, verdict, reason, retryable, null, Map.of(), null, at, null);
+            return new AttemptFinished(attempt, verdict, reason, retryable, null, Map.of(), null, at, null, null);
         }
     }
 
     /** From the provisioner: the attempt waits for a toolchain that its cluster lacks, and that has to be built. */
     record BuildNeeded(AttemptId attempt, String toolchain) implements ResultEvent {}
 
-    /** The job is known to be gone, and its log is sent. This ends the workspace's lease and allows a retry. */
+    /** From the provisioner, for an attempt that has toolchains: the version of each, by name. */
+    record ToolchainsProvided(AttemptId attempt, Map<String, String> versions) implements ResultEvent {}
+
+    /** The job is known to be gone, and its log, tests and artifacts are sent. This ends the workspace's lease and allows a retry. */
     record AttemptCollected(AttemptId attempt) implements ResultEvent {}
 }

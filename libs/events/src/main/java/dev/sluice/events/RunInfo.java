@@ -24,5 +24,5 @@ public record RunInfo(
         Instant createdAt,
         List<Job> jobs,
         boolean outdated) {
-    public record Job(String key, int cells) {}
+    public record Job(String key, int cells, List<String> needs) {}
 }

@@ -9,6 +9,7 @@ public enum Topic implements Word {
     WORKSPACES,
     RESULTS,
     LOGS,
+    CLUSTERS,
     DEAD_LETTERS;
 
     public static final Duration RETENTION = Duration.ofDays(7);

@@ -22,24 +22,36 @@ public record Work(
         List<Step> steps,
         List<String> retryOnOutput,
         List<String> secrets,
-        @Nullable Container container) {
+        @Nullable Container container,
+        Harvest harvest) {
 
     public static final Duration DEFAULT_TIME_LIMIT = Duration.ofHours(1);
     public static final Duration DEFAULT_CLEANUP_TIMEOUT = Duration.ofMinutes(2);
 
     public static Work of(List<Step> steps) {
-        return new Work(DEFAULT_TIME_LIMIT, null, DEFAULT_CLEANUP_TIMEOUT, Map.of(), steps, List.of(), List.of(), null);
+        return new Work(
+                DEFAULT_TIME_LIMIT,
+                null,
+                DEFAULT_CLEANUP_TIMEOUT,
+                Map.of(),
+                steps,
+                List.of(),
+                List.of(),
+                null,
+                Harvest.NONE);
     }
 
     /** The added variables win. */
     public Work withEnv(Map<String, String> more) {
         Map<String, String> all = new LinkedHashMap<>(env);
         all.putAll(more);
-        return new Work(timeLimit, queueTimeout, cleanupTimeout, all, steps, retryOnOutput, secrets, container);
+        return new Work(
+                timeLimit, queueTimeout, cleanupTimeout, all, steps, retryOnOutput, secrets, container, harvest);
     }
 
     public Work withoutSecrets() {
-        return new Work(timeLimit, queueTimeout, cleanupTimeout, env, steps, retryOnOutput, List.of(), container);
+        return new Work(
+                timeLimit, queueTimeout, cleanupTimeout, env, steps, retryOnOutput, List.of(), container, harvest);
     }
 
     public static String checkedVariable(String name) {

@@ -336,6 +336,7 @@ class GitHubAppTest {
     }
 
     private static Settings settingsWith(Optional<GitHubSettings> github) {
-        return new Settings(Optional.empty(), github, List.of(), Map.of(), List.of());
+        return new Settings(
+                Optional.empty(), github, List.of(), Map.of(), List.of(), Settings.DEFAULT_RETENTION, Optional.empty());
     }
 }

@@ -13,7 +13,7 @@ public final class Refusal extends RuntimeException {
         this(status.getStatusCode(), reason);
     }
 
-    private Refusal(int status, String reason) {
+    Refusal(int status, String reason) {
         super(reason, null, false, false);
         this.status = status;
         this.reason = reason;

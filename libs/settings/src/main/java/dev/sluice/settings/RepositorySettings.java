@@ -17,7 +17,15 @@ public record RepositorySettings(
         boolean kafkaRequests,
         Map<String, SecretFile> secrets,
         List<URI> downloadFrom,
-        List<RepositoryPattern> reads) {
+        List<RepositoryPattern> reads,
+        Pages pages) {
+
+    /** Whether its runs, logs and artifacts can be seen without signing in. */
+    public enum Pages {
+        PRIVATE,
+        PUBLIC
+    }
+
     public enum PipelinesFrom {
         TESTED_COMMIT,
         DEFAULT_BRANCH

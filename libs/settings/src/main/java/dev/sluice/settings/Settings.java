@@ -3,6 +3,7 @@ package dev.sluice.settings;
 import static java.util.Objects.requireNonNull;
 
 import java.net.URI;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +16,10 @@ public record Settings(
         Optional<GitHubSettings> github,
         List<ApiToken> apiTokens,
         Map<String, ClusterSettings> clusters,
-        List<RepositorySettings> repositories) {
+        List<RepositorySettings> repositories,
+        Duration retention,
+        Optional<S3Settings> s3) {
+    public static final Duration DEFAULT_RETENTION = Duration.ofDays(30);
 
     /** The settings of a served repository. Its own entry wins over owner/*. */
     public Optional<RepositorySettings> repository(String name) {
@@ -35,6 +39,7 @@ public record Settings(
     public List<SecretFile> secretFiles() {
         List<SecretFile> files = new ArrayList<>();
         github.ifPresent(app -> files.addAll(List.of(app.privateKey(), app.webhookSecret())));
+        s3.ifPresent(bucket -> files.add(bucket.secretKey()));
         apiTokens.forEach(token -> files.add(token.file()));
         clusters.values().stream()
                 .flatMap(cluster -> cluster.logins().stream())

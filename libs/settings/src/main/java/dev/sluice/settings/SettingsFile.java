@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -84,7 +85,26 @@ public final class SettingsFile {
                         .flatMap(entry -> entry.value().object(fields -> token(entry.name(), fields)).stream())
                         .toList(),
                 clusters,
-                repositories(file.get("repositories"), clusterNames));
+                repositories(file.get("repositories"), clusterNames),
+                file.get("retention").as(SettingsFile::retention).orElse(Settings.DEFAULT_RETENTION),
+                file.get("s3").optionalObject(this::s3));
+    }
+
+    private static Duration retention(String text) {
+        Duration time = Scalars.duration(text);
+        if (time.compareTo(Duration.ofHours(1)) < 0) {
+            throw Scalars.expected("a time of at least 1h", text);
+        }
+        return time;
+    }
+
+    private S3Settings s3(Fields s3) {
+        return new S3Settings(
+                s3.get("endpoint").as(SettingsFile::url),
+                s3.get("region").as(text -> text).orElse("us-east-1"),
+                s3.required("bucket").as(text -> text).orElse(""),
+                s3.required("access-key-id").as(text -> text).orElse(""),
+                SecretFile.named(s3, "s3", "secret-key-file", folder));
     }
 
     private GitHubSettings github(Fields github) {
@@ -142,7 +162,8 @@ public final class SettingsFile {
                 repository.get("kafka-requests").bool().orElse(false),
                 secrets("repositories." + pattern.text() + ".secrets.", repository.get("secrets")),
                 repository.get("download-from").list(place -> place.as(SettingsFile::downloadPlace)),
-                repository.get("reads").list(other -> other.as(RepositoryPattern::new)));
+                repository.get("reads").list(other -> other.as(RepositoryPattern::new)),
+                repository.get("pages").oneOf(RepositorySettings.Pages.class).orElse(RepositorySettings.Pages.PRIVATE));
     }
 
     private Map<String, SecretFile> secrets(String path, Value section) {

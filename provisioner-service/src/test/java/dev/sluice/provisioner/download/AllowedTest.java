@@ -58,7 +58,14 @@ class AllowedTest {
 
     @Test
     void onlyALocalCheckoutNeedsNoListAndItTooIsKeptToHttp() {
-        Settings none = new Settings(Optional.empty(), Optional.empty(), List.of(), Map.of(), List.of());
+        Settings none = new Settings(
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                Settings.DEFAULT_RETENTION,
+                Optional.empty());
         URI url = URI.create("https://example.org/a");
         Allowed local = Allowed.of(none, new Repository("local/rocket", null));
 

@@ -236,7 +236,8 @@ class CheckoutTest extends Requester {
         Path app = Files.createDirectory(folder.resolve("app"));
         String sha = commit(app, "git -c protocol.file.allow=always submodule -q add ../lib lib");
         shell(app, "git tag -am Release v2");
-        AttemptSpec spec = with(localSpec(app, sha), new Provision(null, true, List.of(), false, List.of(), null));
+        AttemptSpec spec =
+                with(localSpec(app, sha), new Provision(null, true, List.of(), false, List.of(), null, List.of()));
 
         assertThat(inside(ready(request(spec)), "cat lib/a; git describe")).isEqualTo("library\nv2");
         shell(app, "git submodule -q deinit lib");
@@ -272,12 +273,13 @@ class CheckoutTest extends Requester {
 
     private static AttemptSpec checkout(HostedRepository repository, boolean submodules, String... sparse) {
         return with(
-                spec(repository, "alpha"), new Provision(null, submodules, List.of(sparse), false, List.of(), null));
+                spec(repository, "alpha"),
+                new Provision(null, submodules, List.of(sparse), false, List.of(), null, List.of()));
     }
 
     private static AttemptSpec merge(HostedRepository repository, String head, String base) {
         return with(
                 spec(repository, head, head, "alpha"),
-                new Provision(new Sha(base), false, List.of(), false, List.of(), null));
+                new Provision(new Sha(base), false, List.of(), false, List.of(), null, List.of()));
     }
 }

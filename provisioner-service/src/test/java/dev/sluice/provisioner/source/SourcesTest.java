@@ -23,7 +23,14 @@ import org.junit.jupiter.api.io.TempDir;
 class SourcesTest {
     @Test
     void onlyTheEmbeddedStackReadsItsOwnDisk(@TempDir Path checkout) {
-        Settings settings = new Settings(Optional.empty(), Optional.empty(), List.of(), Map.of(), List.of());
+        Settings settings = new Settings(
+                Optional.empty(),
+                Optional.empty(),
+                List.of(),
+                Map.of(),
+                List.of(),
+                Settings.DEFAULT_RETENTION,
+                Optional.empty());
         Sources sources = new Sources(settings, new GitHubApp(settings), null, Optional.empty());
         Sha sha = new Sha("1".repeat(40));
         AttemptSpec spec = new AttemptSpec(

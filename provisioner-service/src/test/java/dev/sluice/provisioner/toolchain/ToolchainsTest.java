@@ -553,7 +553,7 @@ class ToolchainsTest {
                         SlurmOptions.NONE,
                         Work.of(List.of()),
                         List.of(),
-                        new Provision(null, false, List.of(), false, List.of(toolchains), builds))));
+                        new Provision(null, false, List.of(), false, List.of(toolchains), builds, List.of()))));
         return attempt;
     }
 

@@ -37,7 +37,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @QuarkusTest
 @EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
 class LifetimeTest extends Requester {
-    private static final Provision SHARED = new Provision(null, false, List.of(), true, List.of(), null);
+    private static final Provision SHARED = new Provision(null, false, List.of(), true, List.of(), null, List.of());
 
     private final RunId run = RunId.random();
     private final AttemptId sharedTree = Workspace.sharedTreeOf(run);

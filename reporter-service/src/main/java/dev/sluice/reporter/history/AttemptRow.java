@@ -1,8 +1,12 @@
 package dev.sluice.reporter.history;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.sluice.api.AttemptDetail;
 import dev.sluice.api.RunView;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
+import dev.sluice.events.Json;
 import dev.sluice.events.ResultEvent;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
@@ -10,7 +14,11 @@ import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Each kind of result fills its own columns, so their order does not matter. */
@@ -35,9 +43,18 @@ class AttemptRow {
     private @Nullable Instant expectedStart;
     private @Nullable Instant pendingAt;
 
+    private @Nullable Instant requestedAt;
     private @Nullable Instant queuedAt;
     private @Nullable Instant startedAt;
     private @Nullable Instant finishedAt;
+
+    /** JSON, as is {@link #steps}. */
+    private @Nullable String toolchains;
+
+    private @Nullable String steps;
+    private @Nullable String command;
+    private @Nullable Integer failedStep;
+    private @Nullable String summary;
 
     AttemptRow() {}
 
@@ -50,7 +67,33 @@ class AttemptRow {
         return AttemptId.fromString(id);
     }
 
+    void requested(Instant at) {
+        if (requestedAt == null || at.isBefore(requestedAt)) {
+            requestedAt = at;
+        }
+    }
+
+    void provided(ResultEvent.ToolchainsProvided event) {
+        toolchains = new String(Json.write(event), UTF_8);
+    }
+
+    void stepStarted(ResultEvent.StepStarted event) {
+        SortedMap<Integer, AttemptDetail.Step> all = new TreeMap<>();
+        steps().forEach(step -> all.put(step.index(), step));
+        all.putIfAbsent(event.index(), new AttemptDetail.Step(event.index(), event.name(), event.at()));
+        steps = new String(Json.write(all.values()), UTF_8);
+    }
+
+    private List<AttemptDetail.Step> steps() {
+        return steps == null ? List.of() : List.of(Json.read(steps.getBytes(UTF_8), AttemptDetail.Step[].class));
+    }
+
+    AttemptDetail detail() {
+        return new AttemptDetail(id(), command, steps(), failedStep, summary);
+    }
+
     void queued(ResultEvent.AttemptQueued event) {
+        command = event.command();
         cluster = event.cluster();
         slurmJob = event.job();
         queuedAt = event.at();
@@ -71,6 +114,8 @@ class AttemptRow {
 
     void finished(ResultEvent.AttemptFinished event) {
         verdict = event.verdict();
+        failedStep = event.failedStep();
+        summary = event.summary();
         reason = event.reason();
         finishedAt = event.at();
     }
@@ -87,12 +132,17 @@ class AttemptRow {
                 cluster == null ? requestedCluster : cluster,
                 slurmJob,
                 nodes,
+                requestedAt,
                 queuedAt,
                 startedAt,
                 finishedAt,
                 state == CellState.QUEUED && pendingReason != null && !isPendingOutdated()
                         ? new RunView.Pending(pendingReason, expectedStart)
-                        : null);
+                        : null,
+                toolchains == null
+                        ? Map.of()
+                        : Json.read(toolchains.getBytes(UTF_8), ResultEvent.ToolchainsProvided.class)
+                                .versions());
     }
 
     /** What it waited for before Slurm had it is over once Slurm has. */

@@ -3,6 +3,7 @@ package dev.sluice.reporter.history;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import dev.sluice.api.AttemptDetail;
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
 import dev.sluice.events.AttemptId;
@@ -40,6 +41,12 @@ public final class History {
 
     public Optional<RunInfo> info(RunId id) {
         return runs.findByIdOptional(id.value()).map(RunRow::info);
+    }
+
+    public AttemptDetail detail(AttemptId id) {
+        return attempts.findByIdOptional(id.toString())
+                .orElseGet(() -> new AttemptRow(id))
+                .detail();
     }
 
     public boolean wasRequested(AttemptId attempt) {

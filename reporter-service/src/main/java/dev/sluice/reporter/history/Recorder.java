@@ -33,6 +33,10 @@ public final class Recorder {
         runs.findByIdOptional(run.value())
                 .ifPresentOrElse(row -> row.apply(change), () -> runs.persist(new RunRow(change)));
         for (RunEvent.CellStatus status : change.cells()) {
+            if (status.state() == CellState.QUEUED) {
+                attempts.findOrAdd(new AttemptId(run, status.index(), status.attempts()))
+                        .requested(change.at());
+            }
             CellRow row = known.get(status.index());
             if (row == null) {
                 cells.persist(new CellRow(run, change.version(), status));
@@ -55,6 +59,13 @@ public final class Recorder {
         if (result instanceof ResultEvent.AttemptPending pending) {
             attempts.findOrAdd(attempt).pending(pending);
             return Optional.empty();
+        }
+        if (result instanceof ResultEvent.ToolchainsProvided provided) {
+            attempts.findOrAdd(attempt).provided(provided);
+            return runIfCellIs(attempt, CellState::isFinal);
+        }
+        if (result instanceof ResultEvent.StepStarted step) {
+            attempts.findOrAdd(attempt).stepStarted(step);
         }
         if (result instanceof ResultEvent.AttemptStarted started) {
             attempts.findOrAdd(attempt).started(started);

@@ -21,6 +21,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
@@ -169,7 +170,9 @@ class ReportTest {
                 NOON,
                 NOON,
                 NOON,
-                null);
+                NOON,
+                null,
+                Map.of());
         var cell = new RunView.Cell("test", "test", CellState.WAITING, null, false, false, List.of(lost));
         List<CheckRun.Creation> checks =
                 Report.of(run(RunState.RUNNING, 1, List.of(cell))).checks();
@@ -340,7 +343,7 @@ class ReportTest {
                 pr,
                 "maintainer",
                 NOON,
-                size == 0 ? List.of() : List.of(new RunInfo.Job("test", size)),
+                size == 0 ? List.of() : List.of(new RunInfo.Job("test", size, List.of())),
                 false);
     }
 }

@@ -180,7 +180,7 @@ public class Attempt {
             phase = Phase.LAUNCHED;
             queueing.leave();
             jobId = accepted.job().orElse(null);
-            return List.of(new AttemptQueued(id(), cluster().orElseThrow(), jobId, now));
+            return List.of(new AttemptQueued(id(), cluster().orElseThrow(), jobId, now, null));
         }
         if (launch instanceof Launch.Refused refused) {
             return endWithoutJob(Verdict.infrastructure(refused.reason(), refused.retryable()), now);
@@ -323,7 +323,8 @@ public class Attempt {
                 record.map(ResultRecord::outputs).orElse(Map.of()),
                 record.flatMap(ResultRecord::summary).orElse(null),
                 now,
-                verdict.retryable() ? suspectNodes(record) : null);
+                verdict.retryable() ? suspectNodes(record) : null,
+                null);
     }
 
     private @Nullable String suspectNodes(Optional<ResultRecord> record) {

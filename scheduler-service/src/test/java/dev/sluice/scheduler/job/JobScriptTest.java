@@ -4,6 +4,7 @@ import static dev.sluice.scheduler.Steps.step;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.events.Harvest;
 import dev.sluice.events.Step;
 import dev.sluice.events.Work;
 import dev.sluice.scheduler.Processes;
@@ -170,7 +171,8 @@ class JobScriptTest extends JobScriptFixture {
                 step("when=always", "true"),
                 step("when=always", "exec sleep 100"),
                 step("when=always", "true"));
-        stage(new Work(PATIENCE, null, Duration.ofSeconds(4), Map.of(), steps, List.of(), List.of(), null));
+        stage(new Work(
+                PATIENCE, null, Duration.ofSeconds(4), Map.of(), steps, List.of(), List.of(), null, Harvest.NONE));
         Process script = run();
         await().atMost(PATIENCE).until(() -> Files.exists(home.resolve("up")));
 
@@ -185,7 +187,8 @@ class JobScriptTest extends JobScriptFixture {
     void alwaysStepsRunBeforeTheTimeLimit() throws Exception {
         List<Step> steps =
                 List.of(step("continue-on-error", "exec sleep 100"), step("", "true"), step("when=always", "true"));
-        stage(new Work(Duration.ofSeconds(4), null, PATIENCE, Map.of(), steps, List.of(), List.of(), null));
+        stage(new Work(
+                Duration.ofSeconds(4), null, PATIENCE, Map.of(), steps, List.of(), List.of(), null, Harvest.NONE));
 
         ended(run());
 
@@ -245,7 +248,8 @@ class JobScriptTest extends JobScriptFixture {
                 List.of(failing),
                 List.of("A step", "a.c", "Init failed [1]\n"),
                 List.of(),
-                null));
+                null,
+                Harvest.NONE));
 
         ended(run());
 

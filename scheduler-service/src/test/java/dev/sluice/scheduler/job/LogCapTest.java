@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.sluice.events.Harvest;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.Step;
 import dev.sluice.events.Work;
@@ -57,7 +58,16 @@ class LogCapTest extends JobScriptFixture {
         Step step = step(
                 "silence-timeout=3",
                 "seq 99; echo Init failed; for i in {1..30}; do echo tick $i; sleep 0.2; done; touch all; exec sleep 100");
-        stage(new Work(PATIENCE, null, PATIENCE, Map.of(), List.of(step), List.of("Init failed"), List.of(), null));
+        stage(new Work(
+                PATIENCE,
+                null,
+                PATIENCE,
+                Map.of(),
+                List.of(step),
+                List.of("Init failed"),
+                List.of(),
+                null,
+                Harvest.NONE));
 
         ended(run());
 

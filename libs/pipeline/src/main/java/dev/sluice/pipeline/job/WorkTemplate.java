@@ -1,5 +1,6 @@
 package dev.sluice.pipeline.job;
 
+import dev.sluice.events.Harvest;
 import dev.sluice.events.Step;
 import dev.sluice.events.When;
 import dev.sluice.events.Work;
@@ -85,7 +86,8 @@ public final class WorkTemplate {
                 kept,
                 retry.onOutput(),
                 secrets,
-                container.flatMap(template -> template.in(bindings)).orElse(null)));
+                container.flatMap(template -> template.in(bindings)).orElse(null),
+                Harvest.NONE));
     }
 
     public boolean hasSteps() {

@@ -1,6 +1,7 @@
 package dev.sluice.pipeline.toolchain;
 
 import dev.sluice.events.Container;
+import dev.sluice.events.Harvest;
 import dev.sluice.events.Json;
 import dev.sluice.events.Step;
 import dev.sluice.events.StepKind;
@@ -68,7 +69,8 @@ public record BuildTemplate(
                 List.of(Step.of("Build", StepKind.BUILD, run)),
                 List.of(),
                 List.of(),
-                container.flatMap(template -> template.in(bindings)).orElse(null));
+                container.flatMap(template -> template.in(bindings)).orElse(null),
+                Harvest.NONE);
     }
 
     String recipe(Bindings bindings) {

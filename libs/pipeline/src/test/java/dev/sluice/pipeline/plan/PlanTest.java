@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.events.CellState;
+import dev.sluice.events.Harvest;
 import dev.sluice.events.Step;
 import dev.sluice.events.StepKind;
 import dev.sluice.events.When;
@@ -51,7 +52,8 @@ class PlanTest {
                                 List.of(Step.of("make", StepKind.TEST, "make")),
                                 List.of(),
                                 List.of(),
-                                null),
+                                null,
+                                Harvest.NONE),
                         List.of()));
     }
 
@@ -135,7 +137,8 @@ class PlanTest {
                                         true)),
                         List.of("PMIx.* failed"),
                         List.of(),
-                        null));
+                        null,
+                        Harvest.NONE));
     }
 
     @Test

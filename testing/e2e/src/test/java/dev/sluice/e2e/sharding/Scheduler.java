@@ -1,9 +1,8 @@
 package dev.sluice.e2e.sharding;
 
-import dev.sluice.embedded.Jit;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.embedded.Database;
+import dev.sluice.embedded.Jit;
 import dev.sluice.embedded.Ports;
 import dev.sluice.embedded.Program;
 import dev.sluice.events.Json;

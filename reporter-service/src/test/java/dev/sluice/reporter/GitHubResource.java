@@ -14,6 +14,10 @@ public final class GitHubResource implements QuarkusTestResourceLifecycleManager
     static final String SEES_ALL = "a-token-that-sees-every-repository";
     static final String SEES_SOME = "a-token-that-sees-some-repositories";
 
+    static final String SERVICE_TOKEN = "the-token-with-which-services-call-each-other";
+    static final String PUBLIC_URL = "https://sluice.example.org";
+    static final String PUBLIC_REPOSITORY = "open/source";
+
     private Path folder;
     private StandInGitHub github;
 
@@ -24,14 +28,19 @@ public final class GitHubResource implements QuarkusTestResourceLifecycleManager
             github = StandInGitHub.start(folder);
             Files.writeString(folder.resolve("all.token"), SEES_ALL);
             Files.writeString(folder.resolve("some.token"), SEES_SOME);
-            Path settings = Files.writeString(folder.resolve("sluice.yml"), github.settings() + """
+            Path serviceToken = Files.writeString(folder.resolve("service.token"), SERVICE_TOKEN);
+            Path settings = Files.writeString(
+                    folder.resolve("sluice.yml"), github.settings() + """
                     api-tokens:
                       all: {token-file: all.token, role: read}
                       some: {token-file: some.token, role: read, repositories: ["Team_A/*", team-b/one]}
                     clusters:
-                      ruby: {type: host, root: /nonexistent}
-                    """);
-            return Map.of("sluice.config", settings.toString());
+                      ruby: {type: host, root: /nonexistent, credit: Computed at the Example Centre}
+                    public-url: %s
+                    repositories:
+                      %s: {clusters: [ruby], pages: public}
+                    """.formatted(PUBLIC_URL, PUBLIC_REPOSITORY));
+            return Map.of("sluice.config", settings.toString(), "sluice.service-token-file", serviceToken.toString());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -3,105 +3,40 @@ package dev.sluice.reporter;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
-import static org.awaitility.Awaitility.await;
 
-import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
-import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
-import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.ResultEvent.AttemptStarted;
 import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunEvent.CellStatus;
-import dev.sluice.events.RunEvent.FileFault;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
-import dev.sluice.events.Sha;
-import dev.sluice.events.Trigger;
 import dev.sluice.github.ExternalId;
 import dev.sluice.kit.github.Call;
 import dev.sluice.kit.github.Check;
 import dev.sluice.kit.github.Fault;
-import dev.sluice.kit.github.HostedPullRequest;
-import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.PostedComment;
-import dev.sluice.kit.github.StandInGitHub;
-import dev.sluice.kit.stack.ServersResource;
-import dev.sluice.kit.stack.Topics;
-import io.quarkus.narayana.jta.QuarkusTransaction;
-import io.quarkus.test.common.QuarkusTestResource;
-import io.quarkus.test.common.http.TestHTTPResource;
 import io.quarkus.test.junit.QuarkusTest;
-import jakarta.inject.Inject;
-import jakarta.persistence.EntityManager;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.awaitility.core.ConditionFactory;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Events in, through real Kafka and PostgreSQL; calls to GitHub and answers over HTTP out. */
 @QuarkusTest
-@QuarkusTestResource(ServersResource.class)
-@QuarkusTestResource(GitHubResource.class)
-class ReporterTest {
-    private static final String LIST_CHECKS = "GET /repos/{owner}/{repo}/commits/{ref}/check-runs";
-    private static final String CREATE_CHECK = "POST /repos/{owner}/{repo}/check-runs";
-    private static final String UPDATE_CHECK = "PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}";
-    private static final String LIST_COMMENTS = "GET /repos/{owner}/{repo}/issues/{issue_number}/comments";
-    private static final String CREATE_COMMENT = "POST /repos/{owner}/{repo}/issues/{issue_number}/comments";
-    private static final String UPDATE_COMMENT = "PATCH /repos/{owner}/{repo}/issues/comments/{comment_id}";
-    private static final Instant NOON = Instant.parse("2027-01-04T12:00:00.123456789Z");
-    private static final List<FileFault> FAULTS = List.of(new FileFault(".sluice/ci.yml", 7, 3, "unknown key 'step'"));
-    private static final AtomicInteger SERIAL = new AtomicInteger();
-    private static final HttpClient HTTP = HttpClient.newHttpClient();
-
-    Topics topics;
-
-    @Inject
-    EntityManager database;
-
-    static StandInGitHub github;
-
-    @TestHTTPResource
-    URI reporter;
-
-    private HostedRepository hosted;
-    private HostedPullRequest pr;
-
-    @BeforeEach
-    void openPullRequest() throws Exception {
-        hosted = github.createRepository("owner" + SERIAL.incrementAndGet() + "/rocket", Map.of("README", ""));
-        pr = hosted.openPullRequest("topic", Map.of("a", "1"));
-        eventually().until(() -> get("/q/health/ready").statusCode() == 200);
-    }
-
-    @AfterAll
-    static void onlyWhatGitHubAllowsWasSaid() {
-        github.assertFaithful();
-    }
-
+class ReporterTest extends ReporterFixture {
     @Test
     void aRunBecomesTwoChecksAndACommentAndOnlyNewsIsSent() throws Exception {
         RunInfo run = run();
@@ -461,97 +396,6 @@ class ReporterTest {
         }
     }
 
-    private RunInfo run() {
-        return run(List.of(new RunInfo.Job("test", 1, List.of())));
-    }
-
-    private RunInfo run(List<RunInfo.Job> jobs) {
-        return info(new Repository(hosted.name(), hosted.installation()), jobs);
-    }
-
-    private RunInfo local(String repository) {
-        return info(new Repository(repository, null), List.of(new RunInfo.Job("test", 1, List.of())));
-    }
-
-    private RunInfo info(Repository repository, List<RunInfo.Job> jobs) {
-        return new RunInfo(
-                RunId.random(),
-                repository,
-                "ci",
-                "CI",
-                Trigger.PULL_REQUEST,
-                new Sha(pr.head()),
-                "topic",
-                pr.number(),
-                "maintainer",
-                NOON.plusSeconds(SERIAL.incrementAndGet()),
-                jobs,
-                false);
-    }
-
-    private static RunChanged change(RunInfo run, long version, RunState state, CellState cell) {
-        return new RunChanged(
-                run,
-                version,
-                state,
-                null,
-                null,
-                List.of(),
-                List.of(new CellStatus(
-                        0, "test", "test", cell, null, 1, "ruby", cell.isFinal() && cell != CellState.PASSED)),
-                NOON);
-    }
-
-    private RunInfo manualRun() {
-        RunInfo run = run();
-        return new RunInfo(
-                run.id(),
-                run.repository(),
-                "ci",
-                "CI (manual)",
-                Trigger.MANUAL,
-                run.sha(),
-                "topic",
-                run.pr(),
-                run.actor(),
-                run.createdAt(),
-                run.jobs(),
-                false);
-    }
-
-    private static RunChanged held(RunInfo run) {
-        var cell = new CellStatus(0, "test", "test", CellState.WAITING, null, 0, null, false);
-        return new RunChanged(run, 1, RunState.WAITING, null, "write", List.of(), List.of(cell), NOON);
-    }
-
-    private static RunChanged broken(RunInfo run, long version) {
-        return new RunChanged(run, version, RunState.FAILED, null, null, FAULTS, List.of(), NOON);
-    }
-
-    /** Publishes the change, and waits until it is stored and GitHub has been told all there is to tell. */
-    private void settle(RunEvent change) {
-        String id = UUID.randomUUID().toString();
-        topics.publish(change, id);
-        eventually()
-                .until(() -> QuarkusTransaction.requiringNew()
-                        .call(() -> database.createNativeQuery(
-                                        "select exists (select from inbox where id like ?1) and not exists (select from due_report)"
-                                                + " and not exists (select from due_reply)")
-                                .setParameter(1, "%" + id)
-                                .getSingleResult()
-                                .equals(true)));
-    }
-
-    private List<Call> calls() {
-        return github.calls().stream()
-                .filter(call -> call.path().contains("/" + hosted.name() + "/"))
-                .toList();
-    }
-
-    private List<String> routes() {
-        return calls().stream().map(Call::route).toList();
-    }
-
     private void assertLog(String path, String text, boolean complete) {
         eventually().untilAsserted(() -> {
             HttpResponse<String> response = get(path);
@@ -559,30 +403,5 @@ class ReporterTest {
             assertThat(response.headers().firstValue(RunView.LOG_COMPLETE_HEADER))
                     .contains(Boolean.toString(complete));
         });
-    }
-
-    private RunView view(RunInfo run) throws Exception {
-        return Json.read(get("/api/v1/runs/" + run.id()).body().getBytes(UTF_8), RunView.class);
-    }
-
-    private List<RunId> list(String query, String token) throws Exception {
-        return Json.read(get("/api/v1/runs" + query, token).body().getBytes(UTF_8), RunList.class).runs().stream()
-                .map(RunList.Entry::id)
-                .toList();
-    }
-
-    private HttpResponse<String> get(String path) throws Exception {
-        return get(path, GitHubResource.SEES_ALL);
-    }
-
-    private HttpResponse<String> get(String path, String token) throws Exception {
-        HttpRequest request = HttpRequest.newBuilder(reporter.resolve(path))
-                .header("Authorization", "Bearer " + token)
-                .build();
-        return HTTP.send(request, HttpResponse.BodyHandlers.ofString());
-    }
-
-    private static ConditionFactory eventually() {
-        return await().pollInSameThread().pollInterval(Duration.ofMillis(20)).atMost(Duration.ofMinutes(1));
     }
 }

@@ -65,6 +65,7 @@ public final class Specs {
                 1,
                 container,
                 ClusterSettings.DEFAULT_KEEP_FAILED,
+                Optional.empty(),
                 Optional.empty());
     }
 

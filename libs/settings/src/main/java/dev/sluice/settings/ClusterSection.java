@@ -30,6 +30,7 @@ final class ClusterSection {
     private static final Pattern SLURM_NAME = Pattern.compile("[\\w.+-]{1,200}");
 
     private static final Pattern SIZE = Pattern.compile("(?i)(\\d{1,6}(?:\\.\\d{1,3})?) ?([KMGT])(?:i?B)?");
+    private static final Pattern CREDIT = Pattern.compile("\\P{Cntrl}{1,500}\\n?");
     private static final int MAX_SHELL_TEXT = 32_000;
 
     private final Path folder;
@@ -83,7 +84,8 @@ final class ClusterSection {
                 cluster.get("keep-failed")
                         .as(text -> text.matches("0[smhd]?") ? Duration.ZERO : Scalars.duration(text))
                         .orElse(ClusterSettings.DEFAULT_KEEP_FAILED),
-                cluster.get("cache-size").as(ClusterSection::bytes));
+                cluster.get("cache-size").as(ClusterSection::bytes),
+                cluster.get("credit").matching(CREDIT, "one line of up to 500 characters"));
     }
 
     /** Units are powers of 1024, as in Slurm and du. */

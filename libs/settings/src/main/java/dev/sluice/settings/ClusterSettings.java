@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param maxSubmitted how many jobs Slurm may hold at once, under all logins
  * @param keepFailed how long the workspace of a failed attempt stays
  * @param cacheSize how many bytes of toolchains each login keeps
+ * @param credit a line of thanks for the reports of runs that used it
  */
 public record ClusterSettings(
         String name,
@@ -32,7 +33,8 @@ public record ClusterSettings(
         int maxSubmitted,
         Optional<ContainerSettings> container,
         Duration keepFailed,
-        Optional<Long> cacheSize) {
+        Optional<Long> cacheSize,
+        Optional<String> credit) {
 
     public static final int DEFAULT_MAX_SUBMITTED = 200;
     public static final Duration DEFAULT_KEEP_FAILED = Duration.ofDays(3);
@@ -69,6 +71,7 @@ public record ClusterSettings(
                 DEFAULT_MAX_SUBMITTED,
                 Optional.empty(),
                 DEFAULT_KEEP_FAILED,
+                Optional.empty(),
                 Optional.empty());
     }
 
@@ -97,7 +100,8 @@ public record ClusterSettings(
                                 maxSubmitted,
                                 container,
                                 keepFailed,
-                                cacheSize)))
+                                cacheSize,
+                                credit)))
                 .orElse(List.of(this));
     }
 

@@ -80,6 +80,16 @@ public final class Publisher {
         });
     }
 
+    /** Call it inside the transaction that stored something more of a run, which may have ended or be unknown yet. */
+    public void refresh(RunId run) {
+        if (history.info(run)
+                .filter(known -> known.repository().installation() == null)
+                .isEmpty()) {
+            dueReports.add(run);
+            reconciler.wakeAfterCommit(run);
+        }
+    }
+
     private void round(RunId run) {
         justEnded.remove(run);
         QuarkusTransaction.requiringNew().timeout(ROUND_TIMEOUT_SECONDS).run(() -> {
@@ -94,7 +104,9 @@ public final class Publisher {
             wakeAt(run, later.get());
             return;
         }
-        publish(history.find(run).orElseThrow())
+        history.find(run)
+                .filter(known -> known.info().repository().installation() != null)
+                .flatMap(this::publish)
                 .ifPresentOrElse(failure -> postpone(run, due, failure), () -> dueReports.removeIfUnchanged(due));
     }
 

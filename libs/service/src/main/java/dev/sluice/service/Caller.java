@@ -28,7 +28,7 @@ public class Caller {
     }
 
     public boolean sees(String repository) {
-        return repositories().isEmpty() || repositories().stream().anyMatch(pattern -> pattern.matches(repository));
+        return holder().token().sees(repository);
     }
 
     public ApiToken.Role role() {

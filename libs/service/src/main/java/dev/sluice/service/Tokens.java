@@ -16,6 +16,7 @@ import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.resteasy.reactive.server.ServerRequestFilter;
 
@@ -48,6 +49,14 @@ public final class Tokens {
         if (request.getUriInfo().getPath().startsWith("/api/")) {
             caller.become(holder(requireNonNullElse(request.getHeaderString(HttpHeaders.AUTHORIZATION), "")));
         }
+    }
+
+    /** For credentials that are derived from a token, and do not hold it. */
+    public Optional<ApiToken> find(Predicate<String> isItsSecret) {
+        return holders.stream()
+                .filter(holder -> isItsSecret.test(holder.secret()))
+                .map(Holder::token)
+                .findFirst();
     }
 
     private Holder holder(String authorization) {

@@ -10,4 +10,8 @@ public record ApiToken(String name, SecretFile file, Role role, List<RepositoryP
         RUN,
         ADMIN
     }
+
+    public boolean sees(String repository) {
+        return repositories.isEmpty() || repositories.stream().anyMatch(pattern -> pattern.matches(repository));
+    }
 }

@@ -36,6 +36,12 @@ public record Settings(
                 .toList();
     }
 
+    public boolean hasPublicPages(String repository) {
+        return repository(repository)
+                .filter(entry -> entry.pages() == RepositorySettings.Pages.PUBLIC)
+                .isPresent();
+    }
+
     public List<SecretFile> secretFiles() {
         List<SecretFile> files = new ArrayList<>();
         github.ifPresent(app -> files.addAll(List.of(app.privateKey(), app.webhookSecret())));

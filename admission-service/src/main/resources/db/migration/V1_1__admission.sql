@@ -26,8 +26,10 @@ create table runs (
     sheltered boolean not null,
     stage text not null,
     progress bytea not null,
-    due_at timestamptz
+    due_at timestamptz,
+    settled_at timestamptz
 );
+create index on runs (settled_at) where settled_at is not null;
 create index on runs (repository, sha);
 create index on runs (repository, pr) where stage <> 'SETTLED';
 create index on runs (group_key) where stage <> 'SETTLED';

@@ -2,6 +2,7 @@ package dev.sluice.provisioner;
 
 import dev.sluice.embedded.Folders;
 import dev.sluice.embedded.Ports;
+import dev.sluice.kit.download.DownloadSite;
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.slurm.LabCluster;
 import dev.sluice.kit.slurm.SlurmLab;
@@ -22,6 +23,7 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
     LabCluster alpha;
     LabCluster beta;
     Wire wire;
+    private DownloadSite reporter;
     private ToolchainLab tools;
 
     @Override
@@ -34,6 +36,7 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
             github = StandInGitHub.start(Files.createDirectory(folder.resolve("github")));
             alpha = SlurmLab.get().alpha();
             beta = SlurmLab.get().beta();
+            reporter = new DownloadSite();
             wire = new Wire(beta.port());
             tools = new ToolchainLab(alpha, folder);
             String settings = github.settings() + "clusters:\n" + alpha.yaml() + alpha.forkLoginYaml()
@@ -49,6 +52,10 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
                     write("sluice.yml", settings),
                     "sluice.local-token-file",
                     write("local.token", TOKEN),
+                    "sluice.reporter-url",
+                    reporter.url("/").toString(),
+                    "sluice.service-token-file",
+                    write("service.token", "between services"),
                     "sluice.provisioner.index-memory",
                     "0s",
                     "sluice.provisioner.patience",
@@ -60,6 +67,10 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
 
     public ToolchainLab tools() {
         return tools;
+    }
+
+    public DownloadSite reporter() {
+        return reporter;
     }
 
     public StandInGitHub github() {
@@ -89,6 +100,7 @@ public final class Surroundings implements QuarkusTestResourceLifecycleManager {
         }
         try {
             wire.close();
+            reporter.close();
             tools.close();
             github.close();
             Folders.delete(folder);

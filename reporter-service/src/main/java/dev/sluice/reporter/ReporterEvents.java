@@ -1,10 +1,12 @@
 package dev.sluice.reporter;
 
+import dev.sluice.events.ClusterEvent;
 import dev.sluice.events.Event;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.events.RunEvent;
 import dev.sluice.messaging.EventHandler;
+import dev.sluice.reporter.clusters.ClusterStates;
 import dev.sluice.reporter.history.Recorder;
 import dev.sluice.reporter.logs.Logs;
 import dev.sluice.reporter.publish.Publisher;
@@ -18,8 +20,10 @@ final class ReporterEvents implements EventHandler {
     private final Logs logs;
     private final Publisher publisher;
     private final Replies replies;
+    private final ClusterStates clusters;
 
-    ReporterEvents(Recorder recorder, Logs logs, Publisher publisher, Replies replies) {
+    ReporterEvents(Recorder recorder, Logs logs, Publisher publisher, Replies replies, ClusterStates clusters) {
+        this.clusters = clusters;
         this.recorder = recorder;
         this.logs = logs;
         this.publisher = publisher;
@@ -35,6 +39,8 @@ final class ReporterEvents implements EventHandler {
             replies.request(reply);
         } else if (event instanceof ResultEvent result) {
             recorder.record(result).ifPresent(run -> publisher.request(run, false));
+        } else if (event instanceof ClusterEvent news) {
+            clusters.record(news);
         } else if (event instanceof LogChunk chunk) {
             logs.store(chunk);
         }

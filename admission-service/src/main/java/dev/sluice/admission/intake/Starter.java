@@ -2,6 +2,7 @@ package dev.sluice.admission.intake;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.sluice.admission.run.EarlierRuns;
 import dev.sluice.admission.run.Hold;
 import dev.sluice.admission.run.RunOrder;
 import dev.sluice.admission.run.RunPlan;
@@ -13,6 +14,7 @@ import dev.sluice.admission.trust.Audit;
 import dev.sluice.admission.trust.CommitApproval;
 import dev.sluice.admission.trust.Policy;
 import dev.sluice.admission.trust.Principal;
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunEvent.FileFault;
 import dev.sluice.events.RunId;
@@ -49,13 +51,15 @@ class Starter {
     private final Settings settings;
     private final Pipelines pipelines;
     private final Runs runs;
+    private final EarlierRuns earlierRuns;
     private final Audit audit;
     private final Clock clock;
 
-    Starter(Settings settings, Pipelines pipelines, Runs runs, Audit audit, Clock clock) {
+    Starter(Settings settings, Pipelines pipelines, Runs runs, EarlierRuns earlierRuns, Audit audit, Clock clock) {
         this.settings = settings;
         this.pipelines = pipelines;
         this.runs = runs;
+        this.earlierRuns = earlierRuns;
         this.audit = audit;
         this.clock = clock;
     }
@@ -143,13 +147,17 @@ class Starter {
                                     .substring(0, Math.min(fault.message().length(), MAX_FAULT))))
                     .toList();
             runs.conclude(
-                    order(occasion, found, RunOrder.Choices.of(inputs), Map.of()), unfit.state, unfit.reason, faults);
+                    order(occasion, found, RunOrder.Choices.of(inputs), Map.of(), Map.of()),
+                    unfit.state,
+                    unfit.reason,
+                    faults);
         }
     }
 
     /** Gives the pipeline a check, and runs nothing. */
     void conclude(Occasion occasion, Pipelines.Found found, Map<String, String> inputs, RunState state, String reason) {
-        runs.conclude(order(occasion, found, RunOrder.Choices.of(inputs), Map.of()), state, reason, List.of());
+        runs.conclude(
+                order(occasion, found, RunOrder.Choices.of(inputs), Map.of(), Map.of()), state, reason, List.of());
     }
 
     private RunId start(Occasion occasion, Pipelines.Found found, RunOrder.Choices choices, Optional<RunId> earlier)
@@ -164,7 +172,7 @@ class Starter {
         }
         Map<String, byte[]> files = new HashMap<>(Map.of(found.path(), found.text()));
         Plan planned = plan(occasion, found, choices, files);
-        RunOrder order = order(occasion, found, choices, files);
+        RunOrder order = order(occasion, found, choices, files, borrow(occasion, planned));
         RunPlan plan = new RunPlan(order, planned);
         Optional<String> obstacle = runs.obstacle(plan);
         if (obstacle.isPresent()) {
@@ -195,6 +203,14 @@ class Starter {
         }
     }
 
+    private Map<String, List<Provision.Download>> borrow(Occasion occasion, Plan plan) throws Unfit {
+        try {
+            return earlierRuns.lend(plan, occasion.source().repository(), occasion.trust());
+        } catch (Refusal refusal) {
+            throw new Unfit(RunState.FAILED, refusal.reason(), List.of());
+        }
+    }
+
     private static Optional<Hold> hold(Occasion occasion, Policy policy) {
         Repository repository = occasion.source().repository();
         if (repository.installation() == null) {
@@ -208,7 +224,11 @@ class Starter {
     }
 
     private RunOrder order(
-            Occasion occasion, Pipelines.Found found, RunOrder.Choices choices, Map<String, byte[]> files) {
+            Occasion occasion,
+            Pipelines.Found found,
+            RunOrder.Choices choices,
+            Map<String, byte[]> files,
+            Map<String, List<Provision.Download>> borrowed) {
         return new RunOrder(
                 RunId.random(),
                 occasion.source().repository(),
@@ -226,7 +246,8 @@ class Starter {
                 found.valid()
                         .filter(pipeline -> pipeline.checkout().merge())
                         .flatMap(pipeline -> occasion.base().get())
-                        .orElse(null));
+                        .orElse(null),
+                borrowed);
     }
 
     /** Why a pipeline cannot run on this occasion. Thrown before anything is stored. */

@@ -273,8 +273,7 @@ final class Advance {
         Placement there = placement.only(cells.get(index).cluster());
         try {
             return plan.resolve(index, needs.of(plan.jobOf(index))) instanceof Resolution.Ready ready
-                    ? Optional.of(
-                            there.place(plan, attempt, ready, cells.get(index).suspects()))
+                    ? Optional.of(there.place(plan, attempt, ready, cells))
                     : Optional.empty();
         } catch (IllegalArgumentException e) {
             return Optional.empty();
@@ -307,7 +306,9 @@ final class Advance {
                             .filter(index -> cells.get(index).hasOpenAttempt())
                             .count();
             for (int i = 0; i < waiting.length && room > 0; i++) {
-                if (isReleasable(waiting[i]) && request(waiting[i], needed)) {
+                if (isReleasable(waiting[i])
+                        && Downloads.areStored(plan, waiting[i], cells)
+                        && request(waiting[i], needed)) {
                     room--;
                 }
             }
@@ -326,7 +327,7 @@ final class Advance {
         if (resolution instanceof Resolution.Ready ready) {
             AttemptId attempt = new AttemptId(plan.order().id(), index, cell.attempts() + 1);
             try {
-                AttemptSpec spec = placement.openTo(plan, index, cells).place(plan, attempt, ready, cell.suspects());
+                AttemptSpec spec = placement.openTo(plan, index, cells).place(plan, attempt, ready, cells);
                 cells.set(index, cell.requested(spec.cluster()));
                 events.add(new AttemptRequested(attempt, spec));
                 return true;

@@ -16,6 +16,7 @@ import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import dev.sluice.yaml.Scalars;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -42,7 +43,7 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
     }
 
     /** Throws {@link IllegalArgumentException}, with the cause, if no cluster takes the cell. */
-    AttemptSpec place(RunPlan plan, AttemptId attempt, Resolution.Ready cell, List<Cell.Suspect> suspects) {
+    AttemptSpec place(RunPlan plan, AttemptId attempt, Resolution.Ready cell, List<Cell> cells) {
         for (String secret : cell.work().secrets()) {
             if (!secrets.contains(secret)) {
                 throw new IllegalArgumentException("sluice.yml gives this repository no secret " + secret);
@@ -51,7 +52,7 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
         List<String> refusals = new ArrayList<>();
         for (ClusterSettings cluster : fitting(plan.order(), cell.runsOn())) {
             try {
-                return on(cluster, plan, attempt, cell, suspects);
+                return on(cluster, plan, attempt, cell, cells);
             } catch (IllegalArgumentException e) {
                 refusals.add(String.valueOf(e.getMessage()));
             }
@@ -72,11 +73,7 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
     }
 
     private static AttemptSpec on(
-            ClusterSettings cluster,
-            RunPlan plan,
-            AttemptId attempt,
-            Resolution.Ready cell,
-            List<Cell.Suspect> suspects) {
+            ClusterSettings cluster, RunPlan plan, AttemptId attempt, Resolution.Ready cell, List<Cell> cells) {
         RunOrder order = plan.order();
         if (order.trust() == Trust.FORK && !cluster.takesForkCode()) {
             throw new IllegalArgumentException(ClusterSettings.whyNoForkCode(cluster.name()));
@@ -100,7 +97,7 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
                 cluster.name(),
                 cluster.confine(cell.slurm(), work.timeLimit()),
                 order.trust() == Trust.FORK ? work.withoutSecrets() : work,
-                suspects.stream()
+                cells.get(attempt.cell()).suspects().stream()
                         .filter(suspect -> suspect.cluster().equals(cluster.name()))
                         .map(Cell.Suspect::nodes)
                         .toList(),
@@ -111,7 +108,7 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
                         job.planned().sharesWorkspace(),
                         cell.toolchains(),
                         plan.buildIn(attempt.cell()).map(Build::toolchain).orElse(null),
-                        List.of()));
+                        Downloads.of(plan, attempt.cell(), cells)));
         if (Json.write(spec).length > AttemptSpec.MAX_BYTES) {
             throw new IllegalArgumentException("its scripts and variables exceed the limit of 512 kB");
         }
@@ -156,11 +153,12 @@ record Placement(List<ClusterSettings> clusters, Set<String> secrets) {
     }
 
     private Optional<String> obstacle(RunPlan plan, IntStream cells) {
+        List<Cell> waiting = Collections.nCopies(plan.plannedCells(), Cell.WAITING);
         for (int index : cells.toArray()) {
             try {
                 plan.foreseen(index)
                         .ifPresent(
-                                ready -> place(plan, new AttemptId(plan.order().id(), index, 1), ready, List.of()));
+                                ready -> place(plan, new AttemptId(plan.order().id(), index, 1), ready, waiting));
             } catch (IllegalArgumentException e) {
                 return Optional.of("Job " + plan.nameOf(index) + " cannot run: " + e.getMessage() + ".");
             }

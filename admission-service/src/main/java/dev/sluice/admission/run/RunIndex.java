@@ -1,6 +1,5 @@
 package dev.sluice.admission.run;
 
-import dev.sluice.events.Json;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;
@@ -20,12 +19,7 @@ public class RunIndex {
 
     public Optional<Entry> find(RunId run) {
         return OrderRow.of(run).map(order -> {
-            Progress progress = Json.read(
-                    RunRow.getEntityManager()
-                            .createQuery("select progress from RunRow where id = ?1", byte[].class)
-                            .setParameter(1, run.value())
-                            .getSingleResult(),
-                    Progress.class);
+            Progress progress = RunRow.progressOf(run);
             boolean faulty = (progress.state() != RunState.PASSED && progress.state() != RunState.SKIPPED)
                     || progress.cells().stream().anyMatch(Cell::hasFailed);
             return new Entry(

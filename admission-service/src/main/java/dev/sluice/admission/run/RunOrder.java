@@ -1,5 +1,6 @@
 package dev.sluice.admission.run;
 
+import dev.sluice.events.Provision;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunInfo;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param controlSha the commit that the pipeline was read from
  * @param files the pipeline, and the files that it names for its matrices and scripts
  * @param mergeInto the base branch as it was at admission, if the pipeline tests the merge
+ * @param borrowed the attempts of other runs whose artifacts its cells download, by run and job
  * @param outdated whether a newer commit has been pushed; such a run supersedes nothing
  */
 public record RunOrder(
@@ -34,7 +36,8 @@ public record RunOrder(
         Map<String, byte[]> files,
         Instant createdAt,
         boolean outdated,
-        @Nullable Sha mergeInto) {
+        @Nullable Sha mergeInto,
+        Map<String, List<Provision.Download>> borrowed) {
 
     /** @param cluster where every job goes, whatever its runs-on */
     public record Choices(

@@ -9,6 +9,7 @@ import dev.sluice.pipeline.Pipeline;
 import dev.sluice.pipeline.PipelineFile;
 import dev.sluice.pipeline.expression.Need;
 import dev.sluice.pipeline.job.Gate;
+import dev.sluice.pipeline.plan.Download;
 import dev.sluice.pipeline.plan.Plan;
 import dev.sluice.pipeline.plan.PlannedCell;
 import dev.sluice.pipeline.plan.PlannedJob;
@@ -149,6 +150,10 @@ public final class RunPlan {
         return !plan.dependsOnNeeds(plan.cells().get(cell)) && resolve(cell, Map.of()) instanceof Resolution.Ready ready
                 ? Optional.of(ready)
                 : Optional.empty();
+    }
+
+    List<Download> downloadsOf(int cell) {
+        return cell < plannedCells() ? plan.cells().get(cell).downloads() : List.of();
     }
 
     IntStream sharingCells() {

@@ -10,6 +10,7 @@ import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +60,9 @@ class RunRow extends PanacheEntityBase {
     @Nullable
     Instant dueAt;
 
+    @Nullable
+    Instant settledAt;
+
     RunRow() {}
 
     RunRow(RunOrder order, Optional<Group> group, Progress progress) {
@@ -73,15 +77,18 @@ class RunRow extends PanacheEntityBase {
         sheltered = group.filter(it -> !it.cancelInProgress()).isPresent();
         this.progress = Json.write(progress);
         stage = stageOf(progress);
+        settledAt = stage == Stage.SETTLED ? order.createdAt() : null;
     }
 
     Progress progress() {
         return Json.read(progress, Progress.class);
     }
 
-    void update(Progress next, Instant silentUntil) {
+    void update(Progress next, Instant now, Duration silence) {
+        Instant silentUntil = now.plus(silence);
         progress = Json.write(next);
         stage = stageOf(next);
+        settledAt = stage == Stage.SETTLED ? now : null;
         Instant deadline = next.deadline();
         Progress.Stop stop = next.stop();
         boolean timed = !next.state().isFinal() && (stop == null || stop.cause() != Progress.Cause.TIMED_OUT);
@@ -95,6 +102,16 @@ class RunRow extends PanacheEntityBase {
             return Stage.SETTLED;
         }
         return progress.hasBegun() ? Stage.BEGUN : progress.hold() == null ? Stage.AWAITS_GROUP : Stage.AWAITS_APPROVAL;
+    }
+
+    /** A snapshot, for the same reason as {@link #ids}. */
+    static Progress progressOf(RunId run) {
+        return Json.read(
+                getEntityManager()
+                        .createQuery("select progress from RunRow where id = ?1", byte[].class)
+                        .setParameter(1, run.value())
+                        .getSingleResult(),
+                Progress.class);
     }
 
     /** Ids and not rows, oldest first: a row that is read before it is locked would be stale. */

@@ -90,7 +90,7 @@ class RunStore {
         Progress before = row.progress();
         Advance.Outcome outcome = Advance.advance(plan, placement(plan), before, stimulus, now);
         if (!outcome.progress().equals(before) || stimulus instanceof Stimulus.Alarm) {
-            row.update(outcome.progress(), now.plus(SILENCE));
+            row.update(outcome.progress(), now, SILENCE);
         }
         outcome.events().forEach(outbox::send);
         if (row.stage == RunRow.Stage.SETTLED && row.groupKey != null) {

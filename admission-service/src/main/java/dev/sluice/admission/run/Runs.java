@@ -122,9 +122,10 @@ public class Runs {
             // The shared tree is gone, and with it what those jobs left there.
             boolean stands = !needs.followsFault(job) && !job.planned().sharesWorkspace();
             job.cells()
-                    .mapToObj(old::get)
-                    .forEach(cell -> cells.add(
-                            stands && cell.state() == CellState.PASSED ? cell.keptFrom(earlier) : Cell.WAITING));
+                    .forEach(index -> cells.add(
+                            stands && old.get(index).state() == CellState.PASSED
+                                    ? old.get(index).keptFrom(earlier, index)
+                                    : Cell.WAITING));
         }
         return cells;
     }

@@ -70,7 +70,8 @@ final class Simulation {
                 Map.of("p.yml", text),
                 now,
                 false,
-                null));
+                null,
+                Map.of()));
         progress = Progress.before(Collections.nCopies(plan.plan().cells().size(), Cell.WAITING), null);
     }
 

@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** How a cluster's login is doing. Its owner says so when that changes, and every few minutes besides. */
+/** How a cluster's login is doing. Its owners say so when that changes; the scheduler also every few minutes. */
 public sealed interface ClusterEvent extends Event {
     String login();
 

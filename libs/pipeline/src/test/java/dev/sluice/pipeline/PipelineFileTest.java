@@ -52,7 +52,7 @@ class PipelineFileTest {
             needs: build | queue-timeout: 400d | 365 days
             needs: build | timeout-minutes: 5 | write timeout
             needs: build | continue-on-error: true | gate: none
-            needs: build | junit: [a.xml] | unknown key 'junit'
+            needs: build | junits: [a.xml] | unknown key 'junits'
             needs: build | if: needs.build.result == 'passed' | needs do not list 'build'
             needs: build | name: ${{ needs.build.result }} | needs cannot be used here
             needs: build | env: {MATRIX_NET: x} | already set by the matrix

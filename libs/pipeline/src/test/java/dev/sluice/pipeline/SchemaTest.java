@@ -63,6 +63,7 @@ class SchemaTest {
                 slurm: {}
                 retry: {}
                 container: {image: ubuntu}
+                download: [{job: test, run: 0123456789ab}]
                 steps: [{run: make, srun: {}}]
             """;
 

@@ -3,8 +3,11 @@ package dev.sluice.provisioner.disk;
 import dev.sluice.cluster.Cluster;
 import dev.sluice.cluster.HelperScript;
 import dev.sluice.cluster.Reply;
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.RunId;
 import dev.sluice.provisioner.Obstacle;
 import dev.sluice.provisioner.Obstacle.Outlook;
+import dev.sluice.provisioner.download.Archive;
 import dev.sluice.provisioner.source.Source;
 import dev.sluice.settings.ClusterSettings;
 import java.io.IOException;
@@ -43,7 +46,8 @@ public final class ClusterDisk implements AutoCloseable {
         own = settings.root() + "/" + folder;
         cluster = new Cluster(settings);
         HelperScript script = new HelperScript("readonly OWN=$ROOT/" + folder + "\n"
-                + HelperScript.of(ClusterDisk.class, "folders.sh", "erase.sh", "checkout.sh", "clean.sh")
+                + HelperScript.of(
+                                ClusterDisk.class, "folders.sh", "erase.sh", "checkout.sh", "artifacts.sh", "clean.sh")
                         .verbs());
         helpers = new Helpers(name, cluster, script);
         cleaners = new Helpers(name, cluster, script);
@@ -79,6 +83,27 @@ public final class ClusterDisk implements AutoCloseable {
         }
         expect(reply, "cannot check out " + source.top().sha());
         return transfer.bytes();
+    }
+
+    public boolean hasArtifacts(String workspace, AttemptId from) {
+        return helpers.use(helper -> helper.call("has_artifacts", List.of(workspace, from.toString()), QUICK))
+                .succeeded();
+    }
+
+    /** Nothing of the archive enters the tree until all of it has come. */
+    public void unpackArtifacts(String workspace, AttemptId from, Archive archive) throws IOException {
+        String draft = from + "." + RunId.random();
+        Reply unpacked =
+                helpers.use(helper -> helper.call("unpack_artifacts", List.of(workspace, draft), archive, SLOW));
+        try {
+            archive.check();
+        } catch (Obstacle broken) {
+            throw new IOException(broken.reason(), broken);
+        }
+        expect(unpacked, "cannot unpack the artifacts of " + from);
+        expect(
+                helpers.use(helper -> helper.call("adopt_artifacts", List.of(workspace, draft, from.toString()), SLOW)),
+                "cannot put the artifacts of " + from + " in the workspace");
     }
 
     public void remove(String workspace) {

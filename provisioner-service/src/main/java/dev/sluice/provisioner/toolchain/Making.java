@@ -3,9 +3,8 @@ package dev.sluice.provisioner.toolchain;
 import dev.sluice.events.Json;
 import dev.sluice.events.Repository;
 import dev.sluice.events.Toolchain;
+import dev.sluice.provisioner.download.Archive;
 import dev.sluice.provisioner.download.Release;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -67,14 +66,6 @@ record Making(
                 version(),
                 toolchain.verify(),
                 source));
-        return HexFormat.of().formatHex(sha256().digest(all));
-    }
-
-    static MessageDigest sha256() {
-        try {
-            return MessageDigest.getInstance("SHA-256");
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException(e);
-        }
+        return HexFormat.of().formatHex(Archive.sha256().digest(all));
     }
 }

@@ -24,6 +24,7 @@ final class Shelf implements AutoCloseable {
     private final Trees trees;
     private final Entries entries;
     private final Runs runs;
+    private final CacheReport report;
     private final Reconciler<String> tending;
     private final Reconciler<String> downloads;
     private final Reconciler<String> builds;
@@ -37,11 +38,13 @@ final class Shelf implements AutoCloseable {
             Entries entries,
             Runs runs,
             Workshop workshop,
+            CacheReport report,
             Reconcilers reconcilers) {
         this.settings = settings;
         this.trees = trees;
         this.entries = entries;
         this.runs = runs;
+        this.report = report;
         String login = settings.name();
         Reconciler<String> tender = reconcilers.every("toolchains-" + login, Duration.ofMinutes(1), this::tend);
         tending = tender;
@@ -100,6 +103,7 @@ final class Shelf implements AutoCloseable {
             }
         });
         resumed = true;
+        report.send();
     }
 
     private void remove(String id) {

@@ -1,6 +1,7 @@
 package dev.sluice.provisioner.toolchain;
 
 import dev.sluice.messaging.Installation;
+import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.messaging.Shards;
 import dev.sluice.provisioner.Obstacle;
@@ -10,6 +11,7 @@ import dev.sluice.settings.Settings;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -34,6 +36,8 @@ final class Shelves {
             Runs runs,
             Releases releases,
             ProvisionLog log,
+            Outbox outbox,
+            Clock clock,
             Shards shards,
             Reconcilers everywhere,
             @ConfigProperty(name = "sluice.provisioner.script-time") Duration scriptTime) {
@@ -47,7 +51,16 @@ final class Shelves {
             for (ClusterSettings login : cluster.logins()) {
                 Trees trees = new Trees(login, installation.id(), scriptTime);
                 Workshop workshop = new Workshop(login.name(), trees, entries, runs, releases, log);
-                own.put(login.name(), new Shelf(login, trees, entries, runs, workshop, reconcilers));
+                own.put(
+                        login.name(),
+                        new Shelf(
+                                login,
+                                trees,
+                                entries,
+                                runs,
+                                workshop,
+                                new CacheReport(login.name(), entries, outbox, clock),
+                                reconcilers));
             }
             shelves.putAll(own);
             return new Shards.Owner(this::wake, () -> {

@@ -21,6 +21,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Gives attempts their toolchains. */
 @Singleton
@@ -92,7 +93,10 @@ public final class Toolchains {
         } else if (spec.provision().builds() != null) {
             return new Outcome.Cached();
         }
-        return new Outcome.Ready(env, trees.stream().map(Tree::path).distinct().toList());
+        return new Outcome.Ready(
+                env,
+                trees.stream().map(Tree::path).distinct().toList(),
+                trees.stream().collect(Collectors.toMap(Tree::name, Tree::version, (first, same) -> first)));
     }
 
     /** A build that was to begin is given up too, since the new tree that it needs will have another path. */

@@ -6,6 +6,8 @@ import dev.sluice.cluster.Reply;
 import dev.sluice.provisioner.Obstacle;
 import dev.sluice.provisioner.Obstacle.Outlook;
 import dev.sluice.provisioner.disk.Helpers;
+import dev.sluice.provisioner.download.Archive;
+import dev.sluice.provisioner.download.Compression;
 import dev.sluice.settings.ClusterSettings;
 import java.io.InputStream;
 import java.time.Duration;
@@ -76,10 +78,10 @@ final class Trees implements AutoCloseable {
     void unpack(String id, String fileName, InputStream body, @Nullable String sha256) {
         Compression compression = Compression.of(fileName);
         boolean decodes = decodes(compression);
-        Transfer transfer = new Transfer(fileName, body, sha256, decodes);
+        Archive archive = new Archive(fileName, body, sha256, decodes);
         List<String> arguments = List.of(id, decodes ? compression.program() : "");
-        Reply reply = helpers.use(helper -> helper.call("unpack", arguments, transfer, SLOW));
-        transfer.check();
+        Reply reply = helpers.use(helper -> helper.call("unpack", arguments, archive, SLOW));
+        archive.check();
         if (!reply.succeeded()) {
             String cause = FULL.matcher(reply.stderr()).find()
                     ? "its disk or quota is full"

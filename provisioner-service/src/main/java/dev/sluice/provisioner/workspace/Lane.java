@@ -11,7 +11,9 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,9 @@ final class Lane implements AutoCloseable {
 
     /** Each takes an SSH channel. */
     private static final int PREPARERS = 3;
+
+    /** Artifacts may take minutes to arrive, so attempts that download any have threads of their own. */
+    private static final int DOWNLOADERS = 2;
 
     private static final Duration SWEEP = Duration.ofSeconds(15);
 
@@ -37,6 +42,11 @@ final class Lane implements AutoCloseable {
     private final Clock clock;
     private final Reconciler<AttemptId> preparation;
     private final Reconciler<AttemptId> removal;
+    private final Reconciler<AttemptId> download;
+
+    /** The attempts that those threads have, and whether each was woken meanwhile. */
+    private final Map<AttemptId, Boolean> downloading = new ConcurrentHashMap<>();
+
     private volatile Contact contact = Contact.NONE;
 
     record Contact(boolean reachable, @Nullable String problem) {
@@ -61,6 +71,8 @@ final class Lane implements AutoCloseable {
         this.patience = patience;
         this.clock = clock;
         removal = reconcilers.create("remove-" + cluster, 1, Duration.ofDays(1), List::of, this::remove);
+        download =
+                reconcilers.create("artifacts-" + cluster, DOWNLOADERS, Duration.ofDays(1), List::of, this::download);
         preparation = reconcilers.create(
                 "prepare-" + cluster, PREPARERS, SWEEP, () -> workspaces.due(cluster, clock.instant()), this::advance);
         reconcilers.every("probe-" + cluster, Duration.ofMinutes(1), this::probe);
@@ -77,6 +89,9 @@ final class Lane implements AutoCloseable {
 
     /** A removal starts from here too, so it cannot overtake a checkout of the same attempt. */
     private void advance(AttemptId attempt) {
+        if (downloading.replace(attempt, true) != null) {
+            return;
+        }
         Workspace workspace = read(attempt);
         Instant now = clock.instant();
         Duration early = Duration.between(now, workspace.dueAt);
@@ -84,13 +99,31 @@ final class Lane implements AutoCloseable {
             change(attempt, workspace.stage, this::endLease);
         } else if (workspace.failingSince != null && early.toMillis() > 0) {
             preparation.wakeIn(attempt, early);
+        } else if (workspace.stage == Stage.PREPARING
+                && !workspace.spec().provision().downloads().isEmpty()) {
+            downloading.put(attempt, false);
+            download.wake(attempt);
         } else if (workspace.stage == Stage.PREPARING) {
-            Preparer.Result result = preparer.prepare(workspace);
-            change(attempt, Stage.PREPARING, locked -> settle(locked, result));
+            prepare(workspace);
         } else if (workspace.stage == Stage.KEPT && early.toMillis() <= 0) {
             change(attempt, Stage.KEPT, this::discard);
         } else if (workspace.stage == Stage.RELEASED) {
             removal.wake(attempt);
+        }
+    }
+
+    private void prepare(Workspace workspace) {
+        Preparer.Result result = preparer.prepare(workspace);
+        change(workspace.id(), Stage.PREPARING, locked -> settle(locked, result));
+    }
+
+    private void download(AttemptId attempt) {
+        Workspace workspace = read(attempt);
+        if (workspace.stage == Stage.PREPARING) {
+            prepare(workspace);
+        }
+        if (Boolean.TRUE.equals(downloading.remove(attempt))) {
+            preparation.wake(attempt);
         }
     }
 
@@ -106,6 +139,7 @@ final class Lane implements AutoCloseable {
             }
         } else if (result instanceof Preparer.Ready ready) {
             workspace.becomeReady(ready.announcement(), now);
+            answers.nameToolchains(workspace.id(), ready.versions());
             answers.conclude(workspace);
         } else {
             workspace.enter(Stage.CACHED, now);

@@ -7,6 +7,7 @@ import dev.sluice.provisioner.disk.ClusterDisk;
 import dev.sluice.provisioner.log.ProvisionLog;
 import dev.sluice.provisioner.source.Sources;
 import dev.sluice.provisioner.toolchain.Toolchains;
+import dev.sluice.service.ReporterClient;
 import dev.sluice.service.StatusPart;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
@@ -53,6 +54,7 @@ final class Lanes implements StatusPart {
             Sources sources,
             Workspaces workspaces,
             Toolchains toolchains,
+            ReporterClient reporter,
             ProvisionLog log,
             Answers answers,
             Clock clock,
@@ -73,7 +75,7 @@ final class Lanes implements StatusPart {
                         new Lane(
                                 login,
                                 disk,
-                                new Preparer(login, disk, sources, toolchains, log),
+                                new Preparer(login, disk, sources, toolchains, reporter, log),
                                 workspaces,
                                 answers,
                                 new Patience(patience),

@@ -11,6 +11,7 @@ import dev.sluice.provisioner.source.Source;
 import dev.sluice.provisioner.source.Sources;
 import dev.sluice.provisioner.toolchain.Outcome;
 import dev.sluice.provisioner.toolchain.Toolchains;
+import dev.sluice.service.ReporterClient;
 import dev.sluice.settings.ClusterSettings;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,6 +29,7 @@ final class Preparer {
     private final ClusterDisk disk;
     private final Sources sources;
     private final Toolchains toolchains;
+    private final Artifacts artifacts;
     private final ProvisionLog log;
 
     /** So that attempts that start together make their shared tree once. */
@@ -35,7 +37,7 @@ final class Preparer {
 
     sealed interface Result {}
 
-    record Ready(WorkspaceReady announcement) implements Result {}
+    record Ready(WorkspaceReady announcement, Map<String, String> versions) implements Result {}
 
     record Held(String reason) implements Result {}
 
@@ -43,7 +45,14 @@ final class Preparer {
 
     record Stopped(Obstacle obstacle) implements Result {}
 
-    Preparer(ClusterSettings login, ClusterDisk disk, Sources sources, Toolchains toolchains, ProvisionLog log) {
+    Preparer(
+            ClusterSettings login,
+            ClusterDisk disk,
+            Sources sources,
+            Toolchains toolchains,
+            ReporterClient reporter,
+            ProvisionLog log) {
+        artifacts = new Artifacts(reporter, disk, log);
         this.login = login;
         this.disk = disk;
         this.sources = sources;
@@ -57,10 +66,12 @@ final class Preparer {
         AttemptSpec spec = workspace.spec();
         try (Source source = sources.open(attempt.run(), spec, line -> log.line(attempt, line))) {
             Outcome tools = spec.provision().toolchains().isEmpty()
-                    ? new Outcome.Ready(Map.of(), List.of())
+                    ? new Outcome.Ready(Map.of(), List.of(), Map.of())
                     : toolchains.provide(login.name(), attempt, spec, source::objectId);
             if (tools instanceof Outcome.Ready ready) {
-                return new Ready(checkOut(workspace, source, ready));
+                WorkspaceReady announcement = checkOut(workspace, source, ready);
+                artifacts.bring(attempt, workspace.folder(), spec.provision().downloads());
+                return new Ready(announcement, ready.versions());
             }
             return tools instanceof Outcome.Held held ? new Held(held.reason()) : new Cached();
         } catch (Obstacle obstacle) {

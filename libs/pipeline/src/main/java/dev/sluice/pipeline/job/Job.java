@@ -17,6 +17,7 @@ public record Job(
         Setting<String> script,
         List<Setting<String>> toolchains,
         Workspace workspace,
+        List<DownloadItem> downloads,
         WorkTemplate work,
         Usage usage) {
     public enum Workspace {

@@ -61,7 +61,19 @@ public final class JobsSection {
         Cycles.report(
                 entries,
                 jobs.values().stream().collect(toMap(Job::key, job -> job.flow().needs())));
+        jobs.values().forEach(job -> checkDownloads(job, jobs, section));
         return List.copyOf(jobs.values());
+    }
+
+    private static void checkDownloads(Job job, Map<String, Job> jobs, Value section) {
+        for (DownloadItem item : job.downloads()) {
+            Job source = jobs.get(item.job());
+            if (source != null
+                    && job.flow().needs().contains(item.job())
+                    && !source.work().keepsArtifacts()) {
+                section.report(item.origin().fault("job '" + item.job() + "' has no artifacts: to download"));
+            }
+        }
     }
 
     private Job job(String key, Fields job, List<String> keys) {
@@ -94,6 +106,7 @@ public final class JobsSection {
                         .map(name -> ofName.setting(name, toolchains::checkedName))
                         .toList(),
                 job.get("workspace").oneOf(Job.Workspace.class).orElse(Job.Workspace.OWN),
+                DownloadItem.read(job.get("download"), ofName, flow.needs()),
                 new WorkTemplate(job, ofCell, pipelineEnv, taken, allocation, retry),
                 ofCell.usage());
     }

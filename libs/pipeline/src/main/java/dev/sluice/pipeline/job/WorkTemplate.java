@@ -1,6 +1,5 @@
 package dev.sluice.pipeline.job;
 
-import dev.sluice.events.Harvest;
 import dev.sluice.events.Step;
 import dev.sluice.events.When;
 import dev.sluice.events.Work;
@@ -30,6 +29,7 @@ public final class WorkTemplate {
     private final Env env;
     private final List<StepTemplate> steps;
     private final List<String> secrets;
+    private final HarvestTemplate harvest;
     private final Optional<ContainerTemplate> container;
 
     /** @param taken the variables that inputs and the matrix set, as far as they are known yet */
@@ -44,6 +44,7 @@ public final class WorkTemplate {
         secrets = job.get("secrets").list(name -> name.as(Work::checkedVariable)).stream()
                 .distinct()
                 .toList();
+        harvest = HarvestTemplate.read(job, scope);
         boolean scripted = job.get("script").isPresent();
         if (scripted) {
             job.refuse("steps", "cannot stand beside script");
@@ -87,10 +88,14 @@ public final class WorkTemplate {
                 retry.onOutput(),
                 secrets,
                 container.flatMap(template -> template.in(bindings)).orElse(null),
-                Harvest.NONE));
+                harvest.in(bindings)));
     }
 
     public boolean hasSteps() {
         return !steps.isEmpty();
+    }
+
+    public boolean keepsArtifacts() {
+        return !harvest.artifacts().isEmpty();
     }
 }

@@ -8,6 +8,7 @@ import dev.sluice.pipeline.expression.Datum;
 import dev.sluice.pipeline.expression.EventFacts;
 import dev.sluice.pipeline.expression.FaultException;
 import dev.sluice.pipeline.job.BatchScript;
+import dev.sluice.pipeline.job.DownloadItem;
 import dev.sluice.pipeline.job.Flow;
 import dev.sluice.pipeline.job.Gate;
 import dev.sluice.pipeline.job.Job;
@@ -68,6 +69,7 @@ final class Planning {
                 .flatMap(job -> attempt(() -> planned(job, run)).stream())
                 .toList();
         rehearse(cells, resolver);
+        checkDownloads(cells, resolver);
         pipeline.toolchains().declared().keySet().forEach(name -> attempt(() -> resolver.build(name, budget)));
         stopOnFaults();
         return new Plan(timeout, group, pipeline.checkout(), jobs, cells, resolver);
@@ -120,9 +122,43 @@ final class Planning {
         for (Combination combination : combinations) {
             Bindings own = run.forCell(combination.values(), budget);
             String name = names.next(job, combination, own);
-            cells.add(new PlannedCell(job.key(), name, cells.size(), combination, script(job, own)));
+            cells.add(
+                    new PlannedCell(job.key(), name, cells.size(), combination, script(job, own), downloads(job, own)));
         }
         return cells;
+    }
+
+    private static List<Download> downloads(Job job, Bindings cell) {
+        return job.downloads().stream()
+                .map(item -> new Download(
+                        item.job(), item.cell().in(cell), item.run().in(cell)))
+                .toList();
+    }
+
+    /** What a cell takes from its own run must be there by the time that it starts. */
+    private void checkDownloads(List<PlannedCell> cells, Resolver resolver) {
+        Set<List<String>> names =
+                cells.stream().map(cell -> List.of(cell.job(), cell.name())).collect(Collectors.toSet());
+        for (PlannedCell cell : cells) {
+            Job job = resolver.job(cell.job());
+            for (int i = 0; i < cell.downloads().size(); i++) {
+                Download download = cell.downloads().get(i);
+                DownloadItem item = job.downloads().get(i);
+                if (download.run().isPresent()) {
+                    continue;
+                }
+                if (!job.flow().needs().contains(download.job())) {
+                    faults.add(item.run()
+                            .origin()
+                            .fault("the run's id is empty, and this job's needs do not list '" + download.job() + "'"));
+                }
+                download.cell()
+                        .filter(name -> !names.contains(List.of(download.job(), name)))
+                        .ifPresent(name -> faults.add(item.cell()
+                                .origin()
+                                .fault("job '" + download.job() + "' has no cell " + Scalars.quote(name))));
+            }
+        }
     }
 
     private Optional<BatchScript> script(Job job, Bindings cell) {

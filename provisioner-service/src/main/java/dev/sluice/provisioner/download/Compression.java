@@ -1,4 +1,4 @@
-package dev.sluice.provisioner.toolchain;
+package dev.sluice.provisioner.download;
 
 import com.github.luben.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
@@ -8,7 +8,7 @@ import java.util.zip.GZIPInputStream;
 import org.tukaani.xz.XZInputStream;
 
 /** How an archive is packed, as its name says. */
-enum Compression {
+public enum Compression {
     NONE(""),
     GZIP("gzip"),
     XZ("xz"),
@@ -25,7 +25,7 @@ enum Compression {
         this.program = program;
     }
 
-    static Compression of(String fileName) {
+    public static Compression of(String fileName) {
         return switch (fileName.substring(fileName.lastIndexOf('.') + 1)) {
             case "gz", "tgz" -> GZIP;
             case "xz" -> XZ;
@@ -34,7 +34,7 @@ enum Compression {
         };
     }
 
-    String program() {
+    public String program() {
         return program;
     }
 

@@ -1,4 +1,4 @@
-package dev.sluice.provisioner.toolchain;
+package dev.sluice.provisioner.download;
 
 import dev.sluice.cluster.Payload;
 import dev.sluice.provisioner.Obstacle;
@@ -10,6 +10,7 @@ import java.io.InterruptedIOException;
 import java.io.OutputStream;
 import java.security.DigestInputStream;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Objects;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * An archive on its way from a server to a cluster. One buffer is filled while the other is sent. When the archive
  * is at fault, the payload just ends, so that the helper lives on, and {@link #check} tells why.
  */
-final class Transfer implements Payload {
+public final class Archive implements Payload {
     /** The helper forks for each chunk. */
     private static final int CHUNK = 8 * 1024 * 1024;
 
@@ -37,7 +38,7 @@ final class Transfer implements Payload {
     private final String fileName;
     private final InputStream body;
     private final @Nullable String sha256;
-    private final MessageDigest digest = Making.sha256();
+    private final MessageDigest digest = sha256();
     private final Compression decoded;
     private final boolean sendsPlainTar;
     private volatile @Nullable Obstacle fault;
@@ -45,7 +46,7 @@ final class Transfer implements Payload {
     private long trailingZeros;
 
     /** @param clusterDecodes whether the archive can travel as it is */
-    Transfer(String fileName, InputStream body, @Nullable String sha256, boolean clusterDecodes) {
+    public Archive(String fileName, InputStream body, @Nullable String sha256, boolean clusterDecodes) {
         this.fileName = fileName;
         this.body = new Download(sha256 == null ? body : new DigestInputStream(body, digest));
         this.sha256 = sha256;
@@ -78,7 +79,7 @@ final class Transfer implements Payload {
     }
 
     /** Throws what was wrong with the download or the archive. */
-    void check() {
+    public void check() {
         Obstacle found = fault;
         if (found != null) {
             throw found;
@@ -144,6 +145,14 @@ final class Transfer implements Payload {
             } catch (IOException e) {
                 throw new Obstacle(Outlook.DOUBTFUL, "Cannot download " + fileName + ": " + e.getMessage() + ".");
             }
+        }
+    }
+
+    public static MessageDigest sha256() {
+        try {
+            return MessageDigest.getInstance("SHA-256");
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
         }
     }
 }

@@ -49,6 +49,7 @@
     <quarkus.version>3.33.2</quarkus.version>
     <!-- The embedded broker calls Kafka's internal classes: keep this at the version in Quarkus's BOM. -->
     <kafka.version>4.1.2</kafka.version>
+    <awssdk.version>2.59.7</awssdk.version>
     <jgit.version>7.8.1.202611041320-r</jgit.version>
     <!-- MissingSummary would ask for Javadoc that repeats the name. -->
     <errorprone.options>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:MissingSummary:OFF</errorprone.options>
@@ -162,6 +163,30 @@
         <groupId>com.microsoft.playwright</groupId>
         <artifactId>playwright</artifactId>
         <version>1.64.0</version>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>s3</artifactId>
+        <version>${awssdk.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache-client</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>apache5-client</artifactId>
+          </exclusion>
+          <exclusion>
+            <groupId>software.amazon.awssdk</groupId>
+            <artifactId>netty-nio-client</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>url-connection-client</artifactId>
+        <version>${awssdk.version}</version>
       </dependency>
       <dependency>
         <groupId>com.cronutils</groupId>

@@ -50,6 +50,7 @@ create table attempt (
     steps text,
     command text,
     failed_step integer,
+    collected boolean not null default false,
     summary text,
     requested_at timestamptz,
     queued_at timestamptz,

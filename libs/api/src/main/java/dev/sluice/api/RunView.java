@@ -59,6 +59,7 @@ public record RunView(
     /**
      * @param requestedAt when its provisioning began
      * @param toolchains the version of each, by name
+     * @param collected whether its job is gone, and its test reports and artifacts are stored
      */
     public record Attempt(
             AttemptId id,
@@ -72,7 +73,37 @@ public record RunView(
             @Nullable Instant startedAt,
             @Nullable Instant finishedAt,
             @Nullable Pending pending,
-            Map<String, String> toolchains) {}
+            Map<String, String> toolchains,
+            boolean collected) {
+        public Attempt(
+                AttemptId id,
+                CellState state,
+                @Nullable String reason,
+                @Nullable String cluster,
+                @Nullable String slurmJob,
+                @Nullable String nodes,
+                @Nullable Instant requestedAt,
+                @Nullable Instant queuedAt,
+                @Nullable Instant startedAt,
+                @Nullable Instant finishedAt,
+                @Nullable Pending pending,
+                Map<String, String> toolchains) {
+            this(
+                    id,
+                    state,
+                    reason,
+                    cluster,
+                    slurmJob,
+                    nodes,
+                    requestedAt,
+                    queuedAt,
+                    startedAt,
+                    finishedAt,
+                    pending,
+                    toolchains,
+                    false);
+        }
+    }
 
     /** Why a queued attempt has not started, in Slurm's word or Sluice's. */
     public record Pending(String reason, @Nullable Instant expectedStart) {}

@@ -55,6 +55,7 @@ class AttemptRow {
     private @Nullable String command;
     private @Nullable Integer failedStep;
     private @Nullable String summary;
+    private boolean collected;
 
     AttemptRow() {}
 
@@ -120,7 +121,11 @@ class AttemptRow {
         finishedAt = event.at();
     }
 
-    /** What admission knows stands in for what the scheduler has not said. */
+    void collected() {
+ collected = true;
+ }
+
+ /** What admission knows stands in for what the scheduler has not said. */
     RunView.Attempt view(@Nullable String requestedCluster, Optional<CellState> cellVerdict) {
         CellState state = Optional.ofNullable(verdict)
                 .or(() -> cellVerdict)
@@ -142,7 +147,8 @@ class AttemptRow {
                 toolchains == null
                         ? Map.of()
                         : Json.read(toolchains.getBytes(UTF_8), ResultEvent.ToolchainsProvided.class)
-                                .versions());
+                                .versions(),
+ collected);
     }
 
     /** What it waited for before Slurm had it is over once Slurm has. */

@@ -64,7 +64,10 @@ public final class Recorder {
             attempts.findOrAdd(attempt).provided(provided);
             return runIfCellIs(attempt, CellState::isFinal);
         }
-        if (result instanceof ResultEvent.StepStarted step) {
+        if (result instanceof ResultEvent.AttemptCollected) {
+ attempts.findOrAdd(attempt).collected();
+ }
+ if (result instanceof ResultEvent.StepStarted step) {
             attempts.findOrAdd(attempt).stepStarted(step);
         }
         if (result instanceof ResultEvent.AttemptStarted started) {

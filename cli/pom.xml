@@ -37,6 +37,10 @@
       <groupId>io.vertx</groupId>
       <artifactId>vertx-http-proxy</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
     <!-- Without a provider, the first use of cron-utils prints a warning. -->
     <dependency>
       <groupId>org.slf4j</groupId>

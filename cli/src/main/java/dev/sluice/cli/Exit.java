@@ -1,5 +1,7 @@
 package dev.sluice.cli;
 
+import dev.sluice.events.RunState;
+
 public enum Exit {
     OK(0),
     FAILED(1),
@@ -11,6 +13,15 @@ public enum Exit {
 
     Exit(int status) {
         this.status = status;
+    }
+
+    /** Of a run that has ended. */
+    public static Exit of(RunState state) {
+        return switch (state) {
+            case PASSED -> OK;
+            case INFRA_ERROR -> INFRASTRUCTURE;
+            default -> FAILED;
+        };
     }
 
     public int status() {

@@ -1,12 +1,19 @@
 package dev.sluice.cli;
 
+import dev.sluice.cli.artifacts.ArtifactsCommand;
 import dev.sluice.cli.cache.CacheCommand;
 import dev.sluice.cli.check.CheckCommand;
 import dev.sluice.cli.logs.LogsCommand;
 import dev.sluice.cli.plan.PlanCommand;
+import dev.sluice.cli.request.ApproveCommand;
+import dev.sluice.cli.request.CancelCommand;
+import dev.sluice.cli.request.RerunCommand;
 import dev.sluice.cli.run.RunCommand;
 import dev.sluice.cli.stack.UpCommand;
+import dev.sluice.cli.status.RunsCommand;
+import dev.sluice.cli.status.StatusCommand;
 import dev.sluice.embedded.StartFailure;
+import dev.sluice.events.RunId;
 import dev.sluice.pipeline.plan.PlanFailure;
 import dev.sluice.settings.InvalidSettings;
 import java.io.IOException;
@@ -26,7 +33,13 @@ import picocli.CommandLine.ScopeType;
             UpCommand.class,
             CheckCommand.class,
             PlanCommand.class,
+            RunsCommand.class,
+            StatusCommand.class,
             LogsCommand.class,
+            CancelCommand.class,
+            RerunCommand.class,
+            ApproveCommand.class,
+            ArtifactsCommand.class,
             CacheCommand.class
         })
 public final class Sluice {
@@ -43,9 +56,19 @@ public final class Sluice {
     static int execute(String... args) {
         return new CommandLine(new Sluice())
                 .setExpandAtFiles(false)
+                .registerConverter(RunId.class, Sluice::runId)
                 .setExecutionExceptionHandler(
                         (error, command, parsed) -> explain(error).status())
                 .execute(args);
+    }
+
+    private static RunId runId(String text) {
+        try {
+            return new RunId(text);
+        } catch (IllegalArgumentException e) {
+            throw new CommandLine.TypeConversionException(
+                    "'" + Terminal.plain(text) + "' is not a run: " + e.getMessage());
+        }
     }
 
     /** Ctrl-C and SIGTERM become an interrupt, so each command cleans up in its own way and chooses the exit status. */
@@ -73,14 +96,14 @@ public final class Sluice {
         }
         if (error instanceof Failure failure) {
             failure.faults().forEach(fault -> System.err.println(Terminal.plain(fault.toString())));
-            System.err.println("sluice: " + failure.getMessage());
+            ("sluice: " + failure.getMessage()).lines().map(Terminal::plain).forEach(System.err::println);
             return failure.exit();
         }
         if (error instanceof StartFailure) {
             System.err.println("sluice: " + error.getMessage());
         } else if (error instanceof IOException) {
-            System.err.println(
-                    "sluice: " + error.getMessage() + " (" + error.getClass().getSimpleName() + ")");
+            System.err.println(Terminal.plain(
+                    "sluice: " + error.getMessage() + " (" + error.getClass().getSimpleName() + ")"));
         } else {
             error.printStackTrace(System.err);
         }

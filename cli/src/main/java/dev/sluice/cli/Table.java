@@ -8,7 +8,11 @@ import java.util.stream.IntStream;
 public final class Table {
     private Table() {}
 
-    public static String aligned(List<List<String>> rows) {
+    /** No cell's text can move the cursor. */
+    public static String aligned(List<List<String>> texts) {
+        List<List<String>> rows = texts.stream()
+                .map(row -> row.stream().map(Terminal::plain).toList())
+                .toList();
         int[] widths = IntStream.range(0, rows.get(0).size())
                 .map(column -> rows.stream()
                         .mapToInt(row -> row.get(column).length())

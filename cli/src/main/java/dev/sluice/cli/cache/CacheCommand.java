@@ -5,18 +5,16 @@ import dev.sluice.cli.Exit;
 import dev.sluice.cli.Failure;
 import dev.sluice.cli.Table;
 import dev.sluice.cli.Terminal;
+import dev.sluice.cli.Units;
 import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
-import dev.sluice.events.Json;
 import dev.sluice.events.RunId;
 import java.io.IOException;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -51,8 +49,7 @@ public final class CacheCommand implements Callable<Integer> {
                 session.api().evict(words.get(1));
                 System.out.println("Entry " + words.get(1) + " is evicted.");
             } else if (json) {
-                System.out.writeBytes(Json.write(session.api().cache()));
-                System.out.println();
+                Terminal.printJson(session.api().cache());
             } else {
                 System.out.print(table(session.api().cache()));
             }
@@ -72,27 +69,16 @@ public final class CacheCommand implements Callable<Integer> {
     }
 
     private static List<String> row(CacheList.Entry entry) {
-        return Stream.of(
-                        entry.id(),
-                        entry.cluster(),
-                        entry.repository(),
-                        entry.trust().word(),
-                        entry.name(),
-                        entry.version(),
-                        entry.state(),
-                        size(entry.bytes()),
-                        entry.lastUse().truncatedTo(ChronoUnit.SECONDS).toString(),
-                        entry.leases().stream().map(RunId::value).collect(Collectors.joining(" ")))
-                .map(Terminal::plain)
-                .toList();
-    }
-
-    /** In the units of cache-size. */
-    private static String size(long bytes) {
-        int power = Math.min(4, (63 - Long.numberOfLeadingZeros(bytes)) / 10);
-        return power == 0
-                ? Long.toString(bytes)
-                : String.format(
-                        Locale.ROOT, "%.1f%c", Math.scalb((double) bytes, -10 * power), "KMGT".charAt(power - 1));
+        return List.of(
+                entry.id(),
+                entry.cluster(),
+                entry.repository(),
+                entry.trust().word(),
+                entry.name(),
+                entry.version(),
+                entry.state(),
+                Units.size(entry.bytes()),
+                entry.lastUse().truncatedTo(ChronoUnit.SECONDS).toString(),
+                entry.leases().stream().map(RunId::value).collect(Collectors.joining(" ")));
     }
 }

@@ -1,16 +1,22 @@
 package dev.sluice.cli.client;
 
 import dev.sluice.api.Accepted;
+import dev.sluice.api.ArtifactList;
 import dev.sluice.api.CacheList;
 import dev.sluice.api.Problem;
+import dev.sluice.api.RunList;
 import dev.sluice.api.RunReference;
 import dev.sluice.api.RunView;
+import dev.sluice.api.TestList;
 import dev.sluice.cli.Failure;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
+import dev.sluice.events.RequestEvent.CancelRequest;
+import dev.sluice.events.RequestEvent.RerunRequest;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,7 +26,10 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** An installation's REST API. Following and cancelling a run outlast the restart of a service. */
@@ -31,6 +40,10 @@ public final class Api {
 
     /** @param complete whether the log ends with these bytes */
     public record LogPart(byte[] bytes, boolean complete) {}
+
+    public interface Reader {
+        void read(InputStream body) throws IOException;
+    }
 
     private record Answer(int status, byte[] body, boolean logComplete) {}
 
@@ -50,7 +63,67 @@ public final class Api {
     }
 
     public void cancel(RunId run) throws InterruptedException {
-        requireSuccess(call("/requests/cancel", new RunReference(run)));
+        requireSuccess(call("/requests/cancel", new CancelRequest(run)));
+    }
+
+    public RunId rerun(RunId run, boolean failedOnly) throws InterruptedException {
+        return read(call("/requests/rerun", new RerunRequest(run, failedOnly)), Accepted.class)
+                .id();
+    }
+
+    public void approve(RunId run) throws InterruptedException {
+        requireSuccess(call("/requests/approve", new RunReference(run)));
+    }
+
+    public RunList runs(Map<String, String> filters) throws InterruptedException {
+        String query = filters.entrySet().stream()
+                .map(filter -> filter.getKey() + "=" + URLEncoder.encode(filter.getValue(), StandardCharsets.UTF_8))
+                .collect(Collectors.joining("&", "?", ""));
+        return read(call("/runs" + query, null), RunList.class);
+    }
+
+    public RunView existingRun(RunId run) throws InterruptedException {
+        return run(run).orElseThrow(() -> Failure.usage("there is no run " + run));
+    }
+
+    public TestList tests(RunId run) throws InterruptedException {
+        return read(call("/runs/" + run + "/tests", null), TestList.class);
+    }
+
+    public ArtifactList artifacts(RunId run) throws InterruptedException {
+        return read(call("/runs/" + run + "/artifacts", null), ArtifactList.class);
+    }
+
+    public ArtifactList.Files files(AttemptId attempt) throws InterruptedException {
+        return read(call(artifactsOf(attempt) + "?list", null), ArtifactList.Files.class);
+    }
+
+    /** Streams an attempt's artifacts, as a tar archive. */
+    public void download(AttemptId attempt, Reader reader) throws IOException {
+        HttpURLConnection http = open("GET", artifactsOf(attempt));
+        try {
+            if (http.getResponseCode() != 200) {
+                Answer refusal = answer(http);
+                throw refusal.status() < 500
+                        ? Failure.usage(detail(refusal))
+                        : Failure.infrastructure(url + " failed: " + detail(refusal));
+            }
+            BoundedInputStream body = BoundedInputStream.builder()
+                    .setInputStream(http.getInputStream())
+                    .get();
+            reader.read(body);
+            // The JDK takes a connection that breaks for the end of the body.
+            body.transferTo(OutputStream.nullOutputStream());
+            if (body.getCount() < http.getContentLengthLong()) {
+                throw new EOFException("the download of the artifacts of " + attempt + " broke off");
+            }
+        } finally {
+            http.disconnect();
+        }
+    }
+
+    private static String artifactsOf(AttemptId attempt) {
+        return "/runs/" + attempt.run() + "/artifacts/" + attempt;
     }
 
     public Optional<RunView> run(RunId run) throws InterruptedException {
@@ -58,9 +131,11 @@ public final class Api {
         return answer.status() == 404 ? Optional.empty() : Optional.of(read(answer, RunView.class));
     }
 
-    public LogPart log(AttemptId attempt, LogChunk.Part part, long offset) throws InterruptedException {
+    /** @param wait how long the server may hold its answer while there is nothing new */
+    public LogPart log(AttemptId attempt, LogChunk.Part part, long offset, Duration wait) throws InterruptedException {
         String below = part == LogChunk.Part.JOB ? "" : "/" + part.word();
-        Answer answer = call("/runs/" + attempt.run() + "/logs/" + attempt + below + "?offset=" + offset, null);
+        String query = "?offset=" + offset + (wait.isZero() ? "" : "&wait=" + wait.toSeconds());
+        Answer answer = call("/runs/" + attempt.run() + "/logs/" + attempt + below + query, null);
         if (answer.status() == 404) {
             return new LogPart(new byte[0], false);
         }
@@ -82,7 +157,7 @@ public final class Api {
 
     private Answer call(String method, String path, @Nullable Object body) throws InterruptedException {
         // A request for a run whose answer was lost may have started one.
-        boolean repeatable = !(body instanceof RunRequest);
+        boolean repeatable = !(body instanceof RunRequest || body instanceof RerunRequest);
         Instant deadline = Instant.now().plus(OUTAGE_LIMIT);
         while (true) {
             String trouble;
@@ -104,8 +179,20 @@ public final class Api {
         }
     }
 
-    // HttpURLConnection, because java.net.http takes longer to load than a short run takes.
     private Answer send(String method, String path, @Nullable Object body) throws IOException {
+        HttpURLConnection http = open(method, path);
+        if (body != null) {
+            http.setRequestProperty("Content-Type", "application/json");
+            http.setDoOutput(true);
+            try (OutputStream out = http.getOutputStream()) {
+                out.write(Json.write(body));
+            }
+        }
+        return answer(http);
+    }
+
+    // HttpURLConnection, because java.net.http takes longer to load than a short run takes.
+    private HttpURLConnection open(String method, String path) throws IOException {
         var http =
                 (HttpURLConnection) URI.create(url + "/api/v1" + path).toURL().openConnection();
         http.setRequestMethod(method);
@@ -114,13 +201,10 @@ public final class Api {
         http.setInstanceFollowRedirects(false);
         http.setRequestProperty("Authorization", "Bearer " + token);
         http.setRequestProperty("Accept", "*/*");
-        if (body != null) {
-            http.setRequestProperty("Content-Type", "application/json");
-            http.setDoOutput(true);
-            try (OutputStream out = http.getOutputStream()) {
-                out.write(Json.write(body));
-            }
-        }
+        return http;
+    }
+
+    private static Answer answer(HttpURLConnection http) throws IOException {
         int status = http.getResponseCode();
         try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
             byte[] bytes = in == null ? new byte[0] : in.readNBytes(MAX_ANSWER_BYTES);

@@ -29,6 +29,23 @@ public final class ServerOptions {
         return stack.folder();
     }
 
+    /** The command line of another command on the same installation, for hints. */
+    public String command(String arguments) {
+        String place = isRemote()
+                ? " --server " + quoted(server)
+                : stack.givenData()
+                                .map(data -> " --data " + quoted(data.toString()))
+                                .orElse("")
+                        + stack.givenConfig()
+                                .map(config -> " --config " + quoted(config.toString()))
+                                .orElse("");
+        return "sluice " + arguments + place;
+    }
+
+    private static String quoted(String word) {
+        return word.matches("[\\w/.:@%+=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
+
     public Session connect() throws IOException, InterruptedException {
         if (!isRemote()) {
             return Session.embedded(stack);
@@ -40,7 +57,7 @@ public final class ServerOptions {
         if (!token.matches("\\p{Graph}+")) {
             throw Failure.usage("set SLUICE_TOKEN to an API token of " + server);
         }
-        return new Session(new Api(url(), token), () -> {});
+        return new Session(new Api(url(), token), false, () -> {});
     }
 
     private URI url() {

@@ -12,8 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
-/** An installation that stays up until the session is closed. */
-public record Session(Api api, Closeable end) implements Closeable {
+/**
+ * An installation that stays up until the session is closed.
+ *
+ * @param temporary whether it stops then, so that a command must see its work through
+ */
+public record Session(Api api, boolean temporary, Closeable end) implements Closeable {
 
     /** Visits the stack that runs on the data folder, or else starts one. */
     static Session embedded(StackOptions options) throws IOException, InterruptedException {
@@ -28,7 +32,7 @@ public record Session(Api api, Closeable end) implements Closeable {
             Optional<StackFolder.Address> address = folder.address();
             if (address.isPresent()) {
                 requireSameConfig(options, address.get());
-                return new Session(api(address.get().url(), folder), visit);
+                return new Session(api(address.get().url(), folder), false, visit);
             }
             // Another command's stack is starting or stopping.
             visit.close();
@@ -41,7 +45,7 @@ public record Session(Api api, Closeable end) implements Closeable {
         System.err.println("Starting Sluice for this command. With `sluice up` running, there is no such wait.");
         EmbeddedStack stack = new EmbeddedStack(folder, config, Ports.free(EmbeddedStack.PORTS));
         try {
-            return new Session(api(stack.start(Ports.LOOPBACK), folder), () -> {
+            return new Session(api(stack.start(Ports.LOOPBACK), folder), true, () -> {
                 try (Closeable alone = folder.shutOutVisitors();
                         ownership;
                         stack) {

@@ -1,37 +1,39 @@
 package dev.sluice.cli.logs;
 
 import dev.sluice.api.RunView;
-import dev.sluice.cli.Failure;
-import dev.sluice.cli.Terminal;
 import dev.sluice.cli.client.Api;
+import dev.sluice.cli.client.RunWatch;
+import dev.sluice.cli.status.Cells;
+import dev.sluice.cli.status.Progress;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.RunId;
-import dev.sluice.events.RunState;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Prints the logs of a run's cells, each byte once. */
 public final class LogFollower {
-    private static final Duration UNKNOWN_RUN_LIMIT = Duration.ofMinutes(2);
+
     private static final Duration LATE_LOG_LIMIT = Duration.ofSeconds(30);
     /** A cancelled attempt's provisioning log may never be closed. */
     private static final Duration LATE_PROVISIONING_LIMIT = Duration.ofSeconds(2);
 
-    private static final long SHORTEST_PAUSE_MS = 20;
-    private static final long LONGEST_PAUSE_MS = 1000;
+    /** Short, since other cells are not looked at meanwhile. */
+    private static final Duration LONG_POLL = Duration.ofSeconds(1);
 
     private final Api api;
     private final RunId run;
     private final Predicate<RunView.Cell> chosen;
     private final boolean labelled;
     private final LogChunk.Part part;
+    private final Progress progress;
     private final Map<AttemptId, Log> logs = new LinkedHashMap<>();
 
     /** Provisioning logs that are shown beside the jobs', on standard error. The end never waits for them. */
@@ -39,7 +41,14 @@ public final class LogFollower {
 
     private final SlowProvisioning slow = new SlowProvisioning();
 
-    public LogFollower(Api api, RunId run, Predicate<RunView.Cell> chosen, boolean labelled, LogChunk.Part part) {
+    public LogFollower(
+            Api api,
+            RunId run,
+            Predicate<RunView.Cell> chosen,
+            boolean labelled,
+            LogChunk.Part part,
+            Progress progress) {
+        this.progress = progress;
         this.part = part;
         this.api = api;
         this.run = run;
@@ -55,39 +64,45 @@ public final class LogFollower {
 
     /** Prints until the chosen cells and their logs have ended, or the deadline has passed. Returns the run as it is then. */
     public RunView follow(Instant deadline) throws InterruptedException {
-        Instant lastNews = Instant.now();
-        Optional<RunView> previous = Optional.empty();
-        while (true) {
-            Optional<RunView> view = api.run(run);
-            if ((view.isPresent() && printNew(view.get())) || !view.equals(previous)) {
-                lastNews = Instant.now();
+        RunWatch watch = new RunWatch(api, run);
+        try (progress) {
+            while (true) {
+                RunView view = watch.look();
+                if (printNew(view)) {
+                    watch.heardNews();
+                }
+                progress.show(view);
+                if (isOver(view, watch.quiet()) || Instant.now().isAfter(deadline)) {
+                    finish();
+                    return view;
+                }
+                Optional<Log> sole = soleGrowingLog(view);
+                if (sole.isEmpty()) {
+                    watch.pause();
+                } else {
+                    Thread.sleep(RunWatch.SHORTEST_PAUSE_MS);
+                    if (sole.get().printNew(LONG_POLL)) {
+                        watch.heardNews();
+                    }
+                }
             }
-            Optional<String> waiting = view.flatMap(LogFollower::waiting);
-            if (!waiting.equals(previous.flatMap(LogFollower::waiting))) {
-                waiting.ifPresent(System.err::println);
-            }
-            previous = view;
-            Duration quiet = Duration.between(lastNews, Instant.now());
-            if (view.isEmpty() && quiet.compareTo(UNKNOWN_RUN_LIMIT) > 0) {
-                throw Failure.infrastructure("the reporter has not heard of run " + run);
-            }
-            if (view.isPresent() && (isOver(view.get(), quiet) || Instant.now().isAfter(deadline))) {
-                finish();
-                return view.get();
-            }
-            Thread.sleep(Math.min(SHORTEST_PAUSE_MS + quiet.toMillis() / 20, LONGEST_PAUSE_MS));
         }
     }
 
-    static Optional<String> waiting(RunView view) {
-        if (view.state() != RunState.WAITING) {
-            return Optional.empty();
-        }
-        String cause = view.approvalRole() == null
-                ? " waits for its turn" + (view.reason() == null ? "" : ": " + view.reason())
-                : " waits for approval. Someone with the role " + view.approvalRole()
-                        + " can give it with the button on its check, or an admin token through POST /api/v1/requests/approve";
-        return Optional.of(Terminal.plain("Run " + view.id() + cause));
+    /** While only one cell is under way, the next news is in its log, and the server can say when it is there. */
+    private Optional<Log> soleGrowingLog(RunView view) {
+        List<RunView.Attempt> active = view.cells().stream()
+                .filter(chosen)
+                .flatMap(cell -> cell.attempts().stream())
+                .filter(attempt -> !attempt.state().isFinal())
+                .toList();
+        List<Log> open = logs.values().stream().filter(log -> !log.complete).toList();
+        return part == LogChunk.Part.JOB
+                        && active.size() == 1
+                        && open.size() == 1
+                        && open.get(0).attempt.equals(active.get(0).id())
+                ? Optional.of(open.get(0))
+                : Optional.empty();
     }
 
     private boolean isOver(RunView view, Duration quiet) {
@@ -101,6 +116,7 @@ public final class LogFollower {
     }
 
     private void finish() {
+        progress.hide();
         logs.forEach((attempt, log) -> {
             log.lines.finish();
             if (!log.complete && part == LogChunk.Part.JOB) {
@@ -118,7 +134,7 @@ public final class LogFollower {
                                     attempt.id(),
                                     id -> new Log(
                                             id, LogChunk.Part.PROVISION, label(cell, id, ", provisioning"), System.err))
-                            .printNew();
+                            .printNew(Duration.ZERO);
                 }
                 if (part == LogChunk.Part.PROVISION
                         || attempt.state() == CellState.RUNNING
@@ -126,7 +142,7 @@ public final class LogFollower {
                     printed |= logs.computeIfAbsent(
                                     attempt.id(),
                                     id -> new Log(id, part, labelled ? label(cell, id, "") : "", System.out))
-                            .printNew();
+                            .printNew(Duration.ZERO);
                 }
             }
         }
@@ -134,8 +150,7 @@ public final class LogFollower {
     }
 
     private static String label(RunView.Cell cell, AttemptId attempt, String note) {
-        String retry = attempt.number() > 1 ? " #" + attempt.number() : "";
-        return "[" + Terminal.plain(cell.name()) + retry + note + "] ";
+        return "[" + Cells.nameOf(cell, attempt) + note + "] ";
     }
 
     private final class Log {
@@ -151,10 +166,13 @@ public final class LogFollower {
             this.lines = new LabelledLines(label, out);
         }
 
-        boolean printNew() throws InterruptedException {
+        boolean printNew(Duration wait) throws InterruptedException {
             long before = offset;
             while (!complete) {
-                Api.LogPart part = api.log(attempt, kind, offset);
+                Api.LogPart part = api.log(attempt, kind, offset, offset == before ? wait : Duration.ZERO);
+                if (part.bytes().length > 0 || part.complete()) {
+                    progress.hide();
+                }
                 lines.write(part.bytes());
                 offset += part.bytes().length;
                 complete = part.complete();

@@ -2,16 +2,16 @@ package dev.sluice.cli.logs;
 
 import dev.sluice.api.RunView;
 import dev.sluice.cli.Exit;
-import dev.sluice.cli.Failure;
+import dev.sluice.cli.client.CellChoice;
 import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
+import dev.sluice.cli.status.WaitingNotice;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.RunId;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.Callable;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,13 +31,9 @@ public final class LogsCommand implements Callable<Integer> {
     private boolean provisioning;
 
     @Parameters(index = "0", paramLabel = "RUN", description = "The run's id.")
-    private String run;
+    private RunId run;
 
-    @Parameters(
-            index = "1",
-            arity = "0..1",
-            paramLabel = "JOB",
-            description = "A job's key or a cell's name. Default: all.")
+    @Parameters(index = "1", arity = "0..1", paramLabel = "JOB", description = CellChoice.HELP)
     private @Nullable String job;
 
     @Mixin
@@ -45,24 +41,18 @@ public final class LogsCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        RunId id = runId();
+
         try (Session session = server.connect()) {
-            RunView view = session.api().run(id).orElseThrow(() -> Failure.usage("there is no run " + id));
-            Predicate<RunView.Cell> chosen = cell -> job == null || job.equals(cell.job()) || job.equals(cell.name());
+            RunView view = session.api().existingRun(run);
+            Predicate<RunView.Cell> chosen = CellChoice.of(view, job);
             long count = view.cells().stream().filter(chosen).count();
-            if (job != null && count == 0) {
-                throw Failure.usage("run " + id + " has no job '" + job + "'. Its jobs: "
-                        + view.cells().stream()
-                                .map(RunView.Cell::job)
-                                .distinct()
-                                .collect(Collectors.joining(", ")));
-            }
             LogFollower follower = new LogFollower(
                     session.api(),
-                    id,
+                    run,
                     chosen,
                     job == null || count > 1,
-                    provisioning ? LogChunk.Part.PROVISION : LogChunk.Part.JOB);
+                    provisioning ? LogChunk.Part.PROVISION : LogChunk.Part.JOB,
+                    new WaitingNotice());
             if (follow) {
                 follower.follow(Instant.MAX);
             } else {
@@ -70,13 +60,5 @@ public final class LogsCommand implements Callable<Integer> {
             }
         }
         return Exit.OK.status();
-    }
-
-    private RunId runId() {
-        try {
-            return new RunId(run);
-        } catch (IllegalArgumentException e) {
-            throw Failure.usage("'" + run + "' is not a run: " + e.getMessage());
-        }
     }
 }

@@ -1,21 +1,14 @@
 package dev.sluice.cli.run;
 
-import dev.sluice.api.RunView;
-import dev.sluice.cli.Exit;
 import dev.sluice.cli.Failure;
-import dev.sluice.cli.client.Api;
 import dev.sluice.cli.client.ServerOptions;
 import dev.sluice.cli.client.Session;
-import dev.sluice.cli.logs.LogFollower;
 import dev.sluice.cli.plan.Choices;
-import dev.sluice.events.LogChunk;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;
 import dev.sluice.pipeline.Pipeline;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +29,6 @@ import picocli.CommandLine.Parameters;
             "130:interrupted"
         })
 public final class RunCommand implements Callable<Integer> {
-    /** Long enough for a job's clean-up steps. */
-    private static final Duration CANCEL_LIMIT = Duration.ofSeconds(150);
-
     @Parameters(
             arity = "0..1",
             paramLabel = "PIPELINE",
@@ -67,7 +57,7 @@ public final class RunCommand implements Callable<Integer> {
             RunId run = session.api().start(request);
             System.out.println("Run " + run + " started: " + request.pipeline() + " at "
                     + Objects.requireNonNull(request.sha()).abbreviated());
-            return follow(session.api(), run).status();
+            return Attendance.attend(session.api(), server, run).status();
         }
     }
 
@@ -91,28 +81,5 @@ public final class RunCommand implements Callable<Integer> {
                 choices.cluster().orElse(null),
                 choices.inputs(),
                 choices.jobs().orElse(null));
-    }
-
-    private static Exit follow(Api api, RunId run) throws InterruptedException {
-        LogFollower logs = new LogFollower(api, run, cell -> true, true, LogChunk.Part.JOB);
-        try {
-            RunView result = logs.follow(Instant.MAX);
-            System.out.print("\n" + ResultTable.of(result));
-            return switch (result.state()) {
-                case PASSED -> Exit.OK;
-                case INFRA_ERROR -> Exit.INFRASTRUCTURE;
-                default -> Exit.FAILED;
-            };
-        } catch (InterruptedException e) {
-            System.err.println("Cancelling run " + run);
-            api.cancel(run);
-            RunView result = logs.follow(Instant.now().plus(CANCEL_LIMIT));
-            System.out.print("\n" + ResultTable.of(result));
-            if (!result.state().isFinal()) {
-                System.err.println(
-                        "sluice: the cluster has not confirmed the cancel. It is stored, and repeated whenever Sluice runs");
-            }
-            return Exit.INTERRUPTED;
-        }
     }
 }

@@ -11,6 +11,7 @@ import io.vertx.core.buffer.Buffer;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.net.SocketAddress;
 import io.vertx.httpproxy.Body;
@@ -19,10 +20,15 @@ import io.vertx.httpproxy.ProxyContext;
 import io.vertx.httpproxy.ProxyInterceptor;
 import io.vertx.httpproxy.ProxyOptions;
 import io.vertx.httpproxy.ProxyResponse;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The one port that users and GitHub see. It streams each request to its service, and the answer back. */
 final class FrontDoor implements AutoCloseable {
@@ -63,8 +69,39 @@ final class FrontDoor implements AutoCloseable {
                         .setHandle100ContinueAutomatically(true)
                         .setMaxChunkSize(64 * 1024)
                         .setIdleTimeout(IDLE_SECONDS))
-                .requestHandler(proxy)
+                .requestHandler(request -> {
+                    if (isPublic(request.path())) {
+                        proxy.handle(request);
+                    } else {
+                        refuse(request);
+                    }
+                })
                 .listen(port, host);
+    }
+
+    /** Services decode a path and resolve its dots before they route it, so no spelling of /internal may pass. */
+    private static boolean isPublic(@Nullable String path) {
+        if (path == null || !path.startsWith("/")) {
+            return false;
+        }
+        try {
+            List<String> names = Stream.of(
+                            URLDecoder.decode(path, StandardCharsets.UTF_8).split("/"))
+                    .map(name -> name.replaceFirst("(?s);.*", ""))
+                    .filter(name -> !name.isEmpty() && !name.equals("."))
+                    .toList();
+            return !names.contains("..") && (names.isEmpty() || !names.get(0).equalsIgnoreCase("internal"));
+        } catch (IllegalArgumentException e) {
+            return false;
+        }
+    }
+
+    private static void refuse(HttpServerRequest request) {
+        Problem problem = new Problem("Not Found", 404, "The front door does not pass this path on.");
+        request.response()
+                .setStatusCode(problem.status())
+                .putHeader("Content-Type", Problem.MEDIA_TYPE)
+                .end(Buffer.buffer(Json.write(problem)));
     }
 
     private static Service serviceFor(String path) {

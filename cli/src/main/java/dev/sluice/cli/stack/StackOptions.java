@@ -35,6 +35,10 @@ public final class StackOptions {
         return Optional.ofNullable(config).map(file -> file.toAbsolutePath().normalize());
     }
 
+    public Optional<Path> givenData() {
+        return Optional.ofNullable(data).map(Path::toAbsolutePath);
+    }
+
     public StackFolder folder() {
         Path folder = (data != null ? data : stateHome().resolve("sluice"))
                 .toAbsolutePath()

@@ -5,6 +5,7 @@ import dev.sluice.cli.Failure;
 import dev.sluice.embedded.Ports;
 import java.io.Closeable;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -43,7 +44,11 @@ public final class UpCommand implements Callable<Integer> {
                 EmbeddedStack stack = new EmbeddedStack(folder, config, port)) {
             System.err.println(
                     "Starting Sluice. Its logs are in " + folder.path().resolve("logs"));
-            System.out.println("Sluice is ready at " + stack.start(host));
+            URI url = stack.start(host);
+            System.out.print("""
+        Sluice is ready at %s
+        Its pages are at %s/. Sign in with a token from api-tokens, or with the one in %s
+        """.formatted(url, url, folder.localTokenFile()));
             Thread.sleep(Long.MAX_VALUE);
         } catch (InterruptedException e) {
             System.err.println("Sluice has stopped");

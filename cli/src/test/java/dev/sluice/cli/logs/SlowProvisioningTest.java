@@ -56,6 +56,7 @@ class SlowProvisioningTest {
                 null,
                 null,
                 pending,
-                Map.of());
+                Map.of(),
+                false);
     }
 }

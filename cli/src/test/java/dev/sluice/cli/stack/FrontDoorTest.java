@@ -23,6 +23,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -121,6 +122,63 @@ class FrontDoorTest {
         assertThat(answer.statusCode()).isEqualTo(503);
         assertThat(answer.headers().firstValue("Content-Type")).contains(Problem.MEDIA_TYPE);
         assertThat(answer.body()).contains("admission does not answer");
+    }
+
+    @Test
+    void noSpellingOfTheInternalPathsPasses() throws Exception {
+        for (String path : List.of(
+                "/internal",
+                "/internal/attempts/a/tests",
+                "//internal/x",
+                "/./internal/x",
+                "/runs/../internal/x",
+                "/%69nternal/x",
+                "/internal%2Fx",
+                "/%2e/internal/x",
+                "/a/%2E%2e/internal/x",
+                "/a%2fb/../internal/x",
+                "/internal;a=b/x",
+                "/;a/internal/x",
+                "/webhooks/../internal/x")) {
+            var answer =
+                    client.send(request(path).PUT(BodyPublishers.ofString("x")).build(), BodyHandlers.ofString());
+            assertThat(answer.statusCode()).as(path).isEqualTo(404);
+        }
+        assertThat(connections).isEmpty();
+        for (String path : List.of("/internals", "/runs/a/artifacts/b/internal/100%25+..txt")) {
+            assertThat(client.send(request(path).build(), BodyHandlers.ofString())
+                            .statusCode())
+                    .as(path)
+                    .isEqualTo(200);
+        }
+    }
+
+    @Test
+    void aDownloadOfOverTwoGigabytesIsStreamedAtTheReadersPace() throws Exception {
+        byte[] block = new byte[1 << 20];
+        long size = 2100L * block.length;
+        AtomicLong written = new AtomicLong();
+        reporter.createContext("/large", exchange -> {
+            exchange.sendResponseHeaders(200, size);
+            while (written.get() < size) {
+                exchange.getResponseBody().write(block);
+                written.addAndGet(block.length);
+            }
+            exchange.close();
+        });
+        var answer = client.send(request("/large").build(), BodyHandlers.ofInputStream());
+        long read = 0;
+        long mostAhead = 0;
+        try (InputStream body = answer.body()) {
+            byte[] buffer = new byte[block.length];
+            for (int count = body.read(buffer); count >= 0; count = body.read(buffer)) {
+                read += count;
+                mostAhead = Math.max(mostAhead, written.get() - read);
+            }
+        }
+        assertThat(read).isEqualTo(size);
+        assertThat(answer.headers().firstValueAsLong("Content-Length")).hasValue(size);
+        assertThat(mostAhead).isLessThan(128 << 20);
     }
 
     @Test

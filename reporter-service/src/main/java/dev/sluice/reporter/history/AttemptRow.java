@@ -122,10 +122,10 @@ class AttemptRow {
     }
 
     void collected() {
- collected = true;
- }
+        collected = true;
+    }
 
- /** What admission knows stands in for what the scheduler has not said. */
+    /** What admission knows stands in for what the scheduler has not said. */
     RunView.Attempt view(@Nullable String requestedCluster, Optional<CellState> cellVerdict) {
         CellState state = Optional.ofNullable(verdict)
                 .or(() -> cellVerdict)
@@ -148,7 +148,7 @@ class AttemptRow {
                         ? Map.of()
                         : Json.read(toolchains.getBytes(UTF_8), ResultEvent.ToolchainsProvided.class)
                                 .versions(),
- collected);
+                collected);
     }
 
     /** What it waited for before Slurm had it is over once Slurm has. */

@@ -65,9 +65,9 @@ public final class Recorder {
             return runIfCellIs(attempt, CellState::isFinal);
         }
         if (result instanceof ResultEvent.AttemptCollected) {
- attempts.findOrAdd(attempt).collected();
- }
- if (result instanceof ResultEvent.StepStarted step) {
+            attempts.findOrAdd(attempt).collected();
+        }
+        if (result instanceof ResultEvent.StepStarted step) {
             attempts.findOrAdd(attempt).stepStarted(step);
         }
         if (result instanceof ResultEvent.AttemptStarted started) {

@@ -47,6 +47,12 @@
       <artifactId>playwright</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- The PostgreSQL driver's classes carry these annotations, and javac warns without them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-kit</artifactId>

@@ -59,14 +59,6 @@ create table attempt (
 );
 create index on attempt (run);
 
-create table log (
-    -- The attempt's id, with .provision after it for its provisioning log.
-    name text primary key,
-    -- The offsets whose bytes are in the file.
-    received int8multirange not null,
-    final_length bigint
-);
-
 -- Runs that may have changed since GitHub was last told.
 create table due_report (
     run text primary key,

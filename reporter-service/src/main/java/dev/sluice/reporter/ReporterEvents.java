@@ -8,7 +8,8 @@ import dev.sluice.events.RunEvent;
 import dev.sluice.messaging.EventHandler;
 import dev.sluice.reporter.clusters.ClusterStates;
 import dev.sluice.reporter.history.Recorder;
-import dev.sluice.reporter.logs.Logs;
+import dev.sluice.reporter.logs.Excerpter;
+import dev.sluice.reporter.logs.LogIntake;
 import dev.sluice.reporter.publish.Publisher;
 import dev.sluice.reporter.publish.Replies;
 import jakarta.inject.Singleton;
@@ -17,15 +18,23 @@ import jakarta.inject.Singleton;
 @Singleton
 final class ReporterEvents implements EventHandler {
     private final Recorder recorder;
-    private final Logs logs;
+    private final LogIntake logs;
+    private final Excerpter excerpter;
     private final Publisher publisher;
     private final Replies replies;
     private final ClusterStates clusters;
 
-    ReporterEvents(Recorder recorder, Logs logs, Publisher publisher, Replies replies, ClusterStates clusters) {
+    ReporterEvents(
+            Recorder recorder,
+            LogIntake logs,
+            Excerpter excerpter,
+            Publisher publisher,
+            Replies replies,
+            ClusterStates clusters) {
         this.clusters = clusters;
         this.recorder = recorder;
         this.logs = logs;
+        this.excerpter = excerpter;
         this.publisher = publisher;
         this.replies = replies;
     }
@@ -39,6 +48,9 @@ final class ReporterEvents implements EventHandler {
             replies.request(reply);
         } else if (event instanceof ResultEvent result) {
             recorder.record(result).ifPresent(run -> publisher.request(run, false));
+            if (result instanceof ResultEvent.AttemptFinished finished) {
+                excerpter.finished(finished);
+            }
         } else if (event instanceof ClusterEvent news) {
             clusters.record(news);
         } else if (event instanceof LogChunk chunk) {

@@ -2,14 +2,11 @@ package dev.sluice.reporter.api;
 
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
-import dev.sluice.events.AttemptId;
-import dev.sluice.events.LogChunk;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Sha;
 import dev.sluice.reporter.history.History;
 import dev.sluice.reporter.history.RunFilter;
-import dev.sluice.reporter.logs.Logs;
 import dev.sluice.service.Caller;
 import dev.sluice.service.Refusal;
 import jakarta.inject.Singleton;
@@ -18,26 +15,24 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
-import jakarta.ws.rs.core.Response;
 import java.util.Optional;
 import java.util.function.Function;
-import org.jboss.resteasy.reactive.PathPart;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** Runs and their logs. To a token, another repository's run does not exist. */
+/** Runs. To a token, another repository's run does not exist. */
 @Singleton
 @Transactional
 @Path("/api/v1/runs")
 public class RunsResource {
     private final History history;
-    private final Logs logs;
+
     private final Caller caller;
 
-    RunsResource(History history, Logs logs, Caller caller) {
+    RunsResource(History history, Caller caller) {
         this.history = history;
-        this.logs = logs;
+
         this.caller = caller;
     }
 
@@ -61,32 +56,6 @@ public class RunsResource {
     @Produces(MediaType.APPLICATION_JSON)
     public RunView run(@RestPath String run) {
         return history.find(visible(run)).orElseThrow().view();
-    }
-
-    @GET
-    @Path("{run}/logs/{attempt}")
-    public Response log(@RestPath String run, @RestPath String attempt, @RestQuery @Nullable String offset) {
-        return serve(run, attempt, LogChunk.Part.JOB, offset);
-    }
-
-    @GET
-    @Path("{run}/logs/{attempt}/provision")
-    public Response provisionLog(@RestPath String run, @RestPath String attempt, @RestQuery @Nullable String offset) {
-        return serve(run, attempt, LogChunk.Part.PROVISION, offset);
-    }
-
-    private Response serve(String run, String attempt, LogChunk.Part part, @Nullable String offset) {
-        RunId owner = visible(run);
-        AttemptId id = parameter("attempt", attempt, AttemptId::fromString)
-                .filter(named -> named.run().equals(owner) && history.wasRequested(named))
-                .orElseThrow(() -> Refusal.notFound("Run " + owner + " has no attempt " + attempt + "."));
-        long from = parameter("offset", offset, text -> wholeNumber(text, 18)).orElse(0L);
-        Logs.Log log = logs.of(id, part);
-        return Response.ok(from < log.length() ? new PathPart(log.file(), from, log.length() - from) : new byte[0])
-                .type("text/plain; charset=utf-8")
-                .header("X-Content-Type-Options", "nosniff")
-                .header(RunView.LOG_COMPLETE_HEADER, log.complete())
-                .build();
     }
 
     private RunId visible(String run) {

@@ -1,91 +1,98 @@
 package dev.sluice.reporter.logs;
 
-import dev.sluice.events.AttemptId;
-import dev.sluice.events.LogChunk;
-import dev.sluice.service.DataFolder;
+import dev.sluice.api.AttemptDetail;
+import dev.sluice.reporter.logs.text.LineReader;
+import dev.sluice.reporter.logs.text.Mark;
+import dev.sluice.reporter.logs.text.Section;
+import dev.sluice.reporter.logs.text.Tally;
+import dev.sluice.reporter.store.Store;
 import jakarta.inject.Singleton;
-import jakarta.persistence.EntityManager;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
 
-/** Each log's bytes are in a file, at their offsets. The database knows which offsets have come. */
+/** Reads logs, by byte or by line. Call it outside any transaction, so that a slow reader holds no connection. */
 @Singleton
 public final class Logs {
-    private static final long MAX_BYTES = 64L << 30;
+    private final Sql sql;
+    private final Store store;
 
-    private final Path folder;
-    private final EntityManager database;
-
-    /**
-     * @param length how many bytes have come with no gap before them
-     * @param complete whether that is all there will be
-     */
-    public record Log(Path file, long length, boolean complete) {}
-
-    Logs(DataFolder data, EntityManager database) {
-        this.folder = data.path().resolve("logs");
-        this.database = database;
+    public interface LineVisitor {
+        /** Returns whether to go on. */
+        boolean visit(long number, String raw);
     }
 
-    public void store(LogChunk chunk) {
-        if (chunk.offset() < 0 || chunk.offset() > MAX_BYTES - chunk.bytes().length) {
-            throw new IllegalArgumentException("a log's offset must be between 0 and 64 GiB, not " + chunk.offset());
-        }
-        if (chunk.bytes().length > 0) {
-            write(chunk);
-        }
-        database.createNativeQuery("""
-                        insert into log values (:name, int8multirange(int8range(:start, :end)), case when :last then :end end)
-                        on conflict (name) do update set
-                            received = log.received + excluded.received,
-                            final_length = coalesce(log.final_length, excluded.final_length)
-                        """)
-                .setParameter("name", nameOf(chunk.attempt(), chunk.part()))
-                .setParameter("start", chunk.offset())
-                .setParameter("end", chunk.offset() + chunk.bytes().length)
-                .setParameter("last", chunk.last())
-                .executeUpdate();
+    Logs(Sql sql, Store store) {
+        this.sql = sql;
+        this.store = store;
     }
 
-    public Log of(AttemptId attempt, LogChunk.Part part) {
-        Object[] row = (Object[]) database.createNativeQuery("""
-                        select length, coalesce(length >= (select final_length from log where name = :name), false)
-                        from (select coalesce(max(upper(part)), 0) as length
-                              from log, unnest(received) part
-                              where name = :name and lower(part) = 0) gapless
-                        """)
-                .setParameter("name", nameOf(attempt, part))
-                .getSingleResult();
-        return new Log(fileOf(attempt, part), (Long) row[0], (Boolean) row[1]);
+    public Log of(LogId id) {
+        return sql.first(
+                        "select * from log where name = ?",
+                        row -> new Log(id, tally(row), row.getBoolean("complete")),
+                        id.name())
+                .orElseGet(() -> new Log(id, Tally.EMPTY, false));
     }
 
-    /** The bytes are on the disk before the database says so. */
-    private void write(LogChunk chunk) {
-        Path file = fileOf(chunk.attempt(), chunk.part());
-        try {
-            Files.createDirectories(file.getParent());
-            try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                ByteBuffer bytes = ByteBuffer.wrap(chunk.bytes());
-                while (bytes.hasRemaining()) {
-                    channel.write(bytes, chunk.offset() + bytes.position());
+    public InputStream bytes(Log log, long from) {
+        return new LogStream(sql, store, log.id(), from, log.length());
+    }
+
+    /** Visits the lines from {@code from} up to but without {@code to}. The index spares it all that lies elsewhere. */
+    public void lines(Log log, long from, long to, LineVisitor visitor) {
+        String name = log.id().name();
+        Mark start = sql.first(
+                        "select * from log_mark where log = ? and line <= ? order by line desc limit 1",
+                        Logs::mark,
+                        name,
+                        from)
+                .orElseGet(() -> new Mark(1, 0, null));
+        long end = sql.first(
+                        "select * from log_mark where log = ? and line >= ? order by line limit 1",
+                        Logs::mark,
+                        name,
+                        to)
+                .map(mark -> Math.min(mark.offset(), log.length()))
+                .orElse(log.length());
+        try (InputStream bytes = new LogStream(sql, store, log.id(), start.offset(), end)) {
+            LineReader reader = new LineReader(bytes);
+            for (long number = start.line(); number < to; number++) {
+                String raw = reader.next();
+                if (raw == null || (number >= from && !visitor.visit(number, raw))) {
+                    return;
                 }
-                channel.force(false);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private Path fileOf(AttemptId attempt, LogChunk.Part part) {
-        return folder.resolve(attempt.run().value()).resolve(nameOf(attempt, part) + ".log");
+    public List<Section> sections(Log log, List<AttemptDetail.Step> steps) {
+        String[] wanted =
+                steps.stream().map(step -> Mark.headingOf(step.name())).toArray(String[]::new);
+        List<Mark> headings = sql.list(
+                "select * from log_mark where log = ? and heading = any(?) order by line",
+                Logs::mark,
+                log.id().name(),
+                wanted);
+        return Section.of(steps, headings, log.tally().lines());
     }
 
-    private static String nameOf(AttemptId attempt, LogChunk.Part part) {
-        return part == LogChunk.Part.JOB ? attempt.toString() : attempt + "." + part.word();
+    static Tally tally(ResultSet row) throws SQLException {
+        return new Tally(
+                row.getLong("length"),
+                row.getLong("line"),
+                row.getLong("line_start"),
+                row.getBytes("head"),
+                row.getLong("controls"),
+                row.getInt("headings"));
+    }
+
+    private static Mark mark(ResultSet row) throws SQLException {
+        return new Mark(row.getLong("line"), row.getLong("start"), row.getString("heading"));
     }
 }

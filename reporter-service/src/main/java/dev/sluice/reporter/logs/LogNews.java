@@ -27,10 +27,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import javax.sql.DataSource;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.jboss.logging.Logger;
 import org.postgresql.PGConnection;
 import org.postgresql.PGNotification;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** Lets requests wait for a log to grow, on whichever instance that happens. One thread and connection serve them all. */
 @Singleton
@@ -41,13 +42,21 @@ public final class LogNews {
     private static final int MOST_WAITING = 5000;
     private static final int PROBE_SECONDS = 10;
 
-    private final DataSource pool;
+    /** Not from the pool, which would not notice when this connection breaks, and would hand it to the next request. */
+    private final PGSimpleDataSource direct = new PGSimpleDataSource();
+
     private final Map<AttemptId, Set<CompletableFuture<Void>>> bells = new HashMap<>();
     private final Semaphore places = new Semaphore(MOST_WAITING);
     private volatile boolean stopping;
 
-    LogNews(DataSource pool) {
-        this.pool = pool;
+    LogNews(
+            @ConfigProperty(name = "quarkus.datasource.jdbc.url") Optional<String> url,
+            @ConfigProperty(name = "quarkus.datasource.username") Optional<String> user,
+            @ConfigProperty(name = "quarkus.datasource.password") Optional<String> password) {
+        url.ifPresent(direct::setUrl);
+        user.ifPresent(direct::setUser);
+        password.ifPresent(direct::setPassword);
+        direct.setSocketTimeout(PROBE_SECONDS);
     }
 
     /** Looks now, and after each change of the attempt's logs. Gives the first sight that is news, or else the last. */
@@ -105,7 +114,7 @@ public final class LogNews {
 
     private void listen() {
         while (!stopping) {
-            try (Connection connection = pool.getConnection();
+            try (Connection connection = direct.getConnection();
                     Statement statement = connection.createStatement()) {
                 statement.execute("listen " + CHANNEL);
                 // Changes went unheard while there was no connection.

@@ -100,7 +100,7 @@ async function goToLine() {
   }
   row.classList.add('chosen');
   const { top, bottom } = row.getBoundingClientRect();
-  if (top < innerHeight / 4 || bottom > innerHeight) row.scrollIntoView({ block: 'center' });
+  if (top < byId('pinned').offsetHeight + 48 || bottom > innerHeight) row.scrollIntoView({ block: 'center' });
   row.firstChild.focus({ preventScroll: true });
 }
 

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.microsoft.playwright.Browser.NewContextOptions;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
+import com.microsoft.playwright.assertions.PlaywrightAssertions;
 import com.microsoft.playwright.options.AriaRole;
 import com.microsoft.playwright.options.ColorScheme;
 import com.microsoft.playwright.options.WaitForSelectorState;
@@ -154,6 +155,9 @@ class LogPageTest extends LogFixture {
         page.locator("#search-text").fill("line");
         page.keyboard().press("Enter");
         page.getByText("The first 200 matching lines. There are more.").waitFor();
+        page.evaluate("scrollBy(0, 3000)");
+        PlaywrightAssertions.assertThat(page.locator("#hits")).isInViewport();
+        photograph("large");
 
         page.navigate(reporter.resolve(path() + "?rank=7").toString());
         awaitLine("L2", "7: the only line of its rank");

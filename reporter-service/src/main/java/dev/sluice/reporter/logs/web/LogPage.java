@@ -26,6 +26,7 @@ import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.util.Arrays;
 import java.util.concurrent.CompletionStage;
+import org.eclipse.microprofile.openapi.annotations.Operation;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +69,7 @@ public class LogPage {
     }
 
     @GET
+    @Operation(hidden = true)
     @Produces(MediaType.TEXT_HTML)
     public TemplateInstance page(@RestPath String run, @RestPath String attempt) {
         RunInfo info = viewer.require(run);
@@ -77,6 +79,7 @@ public class LogPage {
 
     /** Waits while the logs are at the version {@code seen}. */
     @GET
+    @Operation(hidden = true)
     @Path("outline")
     public CompletionStage<Outline> outline(
             @RestPath String run,
@@ -101,6 +104,7 @@ public class LogPage {
     }
 
     @GET
+    @Operation(hidden = true)
     @Path("{part}/lines")
     public Window lines(
             @RestPath String run,
@@ -119,6 +123,7 @@ public class LogPage {
     }
 
     @GET
+    @Operation(hidden = true)
     @Path("{part}/search")
     public Windows.Hits search(
             @RestPath String run,
@@ -134,6 +139,7 @@ public class LogPage {
     }
 
     @GET
+    @Operation(hidden = true)
     @Path("{part}/raw")
     @Produces(MediaType.TEXT_PLAIN)
     public Response download(@RestPath String run, @RestPath String attempt, @RestPath String part) {

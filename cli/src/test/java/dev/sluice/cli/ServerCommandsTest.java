@@ -32,6 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
 import org.apache.commons.compress.archivers.tar.TarArchiveOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -125,6 +126,17 @@ class ServerCommandsTest {
                 .doesNotContainPattern(CONTROL);
         assertThat(followed.status()).isEqualTo(1);
         assertThat(server.requests).filteredOn(AT::equals).hasSize(8);
+    }
+
+    @Test
+    void aTerminalGetsProgressThatIsErasedBeforeTheResult() throws Exception {
+        server.on(AT, run(RunState.RUNNING, attempted(0, "unit", CellState.RUNNING)), ended(true));
+        String line = command("status", "-f", ID).stream().collect(Collectors.joining("' '", "TERM=xterm '", "'"));
+
+        Result shown = call(List.of("script", "--quiet", "--return", "--command", line, "/dev/null"));
+
+        assertThat(shown.out()).containsSubsequence("Run " + RUN + ": 1 failed", "\033[1A\033[J", "RESULT");
+        assertThat(shown.status()).isEqualTo(1);
     }
 
     @Test
@@ -244,6 +256,10 @@ class ServerCommandsTest {
     }
 
     private Result sluice(String... arguments) throws Exception {
+        return call(command(arguments));
+    }
+
+    private static List<String> command(String... arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin/java").toString(),
                 "-XX:TieredStopAtLevel=1",
@@ -252,7 +268,7 @@ class ServerCommandsTest {
                 System.getProperty("java.class.path"),
                 Sluice.class.getName()));
         command.addAll(List.of(arguments));
-        return call(command);
+        return command;
     }
 
     private Result call(List<String> command) throws Exception {
@@ -263,7 +279,15 @@ class ServerCommandsTest {
                 .redirectOutput(out.toFile())
                 .redirectError(err.toFile());
         builder.environment()
-                .putAll(Map.of("SLUICE_SERVER", server.url(), "SLUICE_TOKEN", "token", "LC_ALL", "C.UTF-8"));
+                .putAll(Map.of(
+                        "SLUICE_SERVER",
+                        server.url(),
+                        "SLUICE_TOKEN",
+                        "token",
+                        "LC_ALL",
+                        "C.UTF-8",
+                        "SHELL",
+                        "/bin/sh"));
         Process process = builder.start();
         try {
             return new Result(process.waitFor(), Files.readString(out), Files.readString(err));

@@ -1,5 +1,6 @@
 package dev.sluice.cli.status;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.sluice.api.ArtifactList;
 import dev.sluice.api.RunView;
 import dev.sluice.api.TestList;
@@ -32,8 +33,7 @@ public final class StatusCommand implements Callable<Integer> {
     @Mixin
     private ServerOptions server;
 
-    private record Status(
-            @com.fasterxml.jackson.annotation.JsonUnwrapped RunView run, TestList tests, ArtifactList artifacts) {}
+    private record Status(@JsonUnwrapped RunView run, TestList tests, ArtifactList artifacts) {}
 
     @Override
     public Integer call() throws IOException, InterruptedException {

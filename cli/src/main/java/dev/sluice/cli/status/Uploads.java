@@ -43,7 +43,7 @@ public final class Uploads {
                 return Results.of(api, view);
             }
             if (!announced && waited.compareTo(UNREMARKABLE) > 0) {
-                System.err.println("Waiting for test reports and artifacts to be stored");
+                System.err.println("Waiting until the jobs are gone, and any test reports and artifacts are stored");
                 announced = true;
             }
             watch.pause();

@@ -26,6 +26,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

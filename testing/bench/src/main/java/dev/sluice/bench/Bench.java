@@ -26,20 +26,25 @@ public final class Bench {
             "workspace",
             Provisioning::workspace,
             "large-toolchain",
-            Provisioning::install));
+            Provisioning::install,
+            "reports",
+            rig -> Reports.measure(rig, Reports.parts().values())));
 
     private Bench() {}
 
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Collection<String> chosen = arguments.length == 0 ? ALL.keySet() : List.of(arguments);
-        if (!ALL.keySet().containsAll(chosen)) {
-            System.err.println("usage: testing/bench/run [" + String.join(" | ", ALL.keySet()) + "]...");
+        Map<String, Benchmark> named = new TreeMap<>(ALL);
+        Reports.parts()
+                .forEach((name, part) -> named.put("reports:" + name, rig -> Reports.measure(rig, List.of(part))));
+        if (!named.keySet().containsAll(chosen)) {
+            System.err.println("usage: testing/bench/run [" + String.join(" | ", named.keySet()) + "]...");
             System.exit(2);
         }
         for (String name : chosen) {
             Figures.machine("before " + name);
             try (Rig rig = new Rig()) {
-                requireNonNull(ALL.get(name)).measure(rig);
+                requireNonNull(named.get(name)).measure(rig);
             }
             Figures.machine("after " + name);
         }

@@ -141,6 +141,14 @@ class RunAndLogsTest {
     }
 
     @Test
+    void upSaysWhereThePagesAreAndWhichTokenSignsIn() throws Exception {
+        assertThat(sluice.up().awaitOutput("local.token"))
+                .contains(
+                        "pages are at " + sluice.url() + "/",
+                        sluice.data().resolve("secrets/local.token").toString());
+    }
+
+    @Test
     void aSecondUpOnTheFolderIsRefusedAndSoAreOtherSettings() throws Exception {
         Result second = sluice("up", "--port", String.valueOf(RunningSluice.freePort()));
         assertThat(second.err()).contains("already running on " + sluice.data());

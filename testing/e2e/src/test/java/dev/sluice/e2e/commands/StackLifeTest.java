@@ -35,14 +35,21 @@ class StackLifeTest {
         }
         try (RunningSluice sluice = up()) {
             assertThat(orphans).noneMatch(Processes::isRunning);
-            assertThat(SluiceCommand.run(folder, "logs", firstRun).out()).contains("[test] ok: Hello, Slurm!");
+            assertThat(SluiceCommand.run(folder, "logs", firstRun).out()).contains("[work] packed");
             runExample();
             sigtermStopsEverything(sluice);
         }
     }
 
     private String runStartsAndStopsItsOwnStack() throws Exception {
-        Result run = runExample();
+        Path project = Projects.withStep(folder, "test", "unused");
+        Files.writeString(project.resolve(".sluice/ci.yml"), """
+        on: manual
+        jobs: {work: {artifacts: [large], steps: [{run: 'head -c 200M /dev/zero > large; echo packed'}]}}
+        """);
+        Result run = SluiceCommand.run(folder, "run", "-C", project.toString());
+        assertThat(run.status()).as(run.toString()).isZero();
+        assertThat(run.out()).contains("Artifacts: 1 file, 200.0M");
         assertThat(run.err()).contains("Starting Sluice");
         assertThat(data().resolve("run")).isDirectoryNotContaining("glob:**.pid");
         return Projects.runId(run.out());

@@ -60,7 +60,9 @@ final class Site implements AutoCloseable {
         github = StandInGitHub.start(Files.createDirectory(folder.resolve("github")));
         Files.writeString(folder.resolve("admin.token"), ADMIN);
         Files.writeString(folder.resolve("reader.token"), READER);
+        int port = RunningSluice.freePort();
         String access = """
+                public-url: http://127.0.0.1:%s
                 api-tokens:
                   ops: {token-file: admin.token, role: admin}
                   viewer: {token-file: reader.token, role: read, repositories: [%s]}
@@ -68,13 +70,13 @@ final class Site implements AutoCloseable {
                   acme/*: {clusters: [alpha, beta], download-from: ["%s"]}
                   quick/*: {clusters: [host, beta], kafka-requests: true}
                   guarded/*: {clusters: [host], pipelines-from: default-branch}
-                """.formatted(READABLE, downloads.url("/pub/"));
+                """.formatted(port, READABLE, downloads.url("/pub/"));
         String clusters = "clusters:\n" + alpha.yaml() + beta.yaml() + """
             allow: {max-nodes: 2}
           host: {type: host, root: %s, slots: 8, forks-share-account: true}
         """.formatted(folder.resolve("host"));
         Path settings = Files.writeString(folder.resolve("sluice.yml"), github.settings() + access + clusters);
-        sluice = RunningSluice.start(settings, folder.resolve("data"));
+        sluice = RunningSluice.start(settings, folder.resolve("data"), port);
     }
 
     /** A repository whose one pipeline, ci, has these jobs and runs for pull requests and by hand. */
@@ -196,7 +198,7 @@ final class Site implements AutoCloseable {
         return Json.read(answer.body().getBytes(UTF_8), type);
     }
 
-    private <T> T read(String path, Class<T> type) {
+    <T> T read(String path, Class<T> type) {
         return body(get(path, ADMIN), 200, type);
     }
 

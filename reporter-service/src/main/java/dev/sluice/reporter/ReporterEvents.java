@@ -12,11 +12,13 @@ import dev.sluice.reporter.logs.Excerpter;
 import dev.sluice.reporter.logs.LogIntake;
 import dev.sluice.reporter.publish.Publisher;
 import dev.sluice.reporter.publish.Replies;
+import dev.sluice.reporter.retention.KeptRuns;
 import jakarta.inject.Singleton;
 
 /** Records what the other services say, and notes when GitHub has to hear of it. */
 @Singleton
 final class ReporterEvents implements EventHandler {
+    private final KeptRuns kept;
     private final Recorder recorder;
     private final LogIntake logs;
     private final Excerpter excerpter;
@@ -25,6 +27,7 @@ final class ReporterEvents implements EventHandler {
     private final ClusterStates clusters;
 
     ReporterEvents(
+            KeptRuns kept,
             Recorder recorder,
             LogIntake logs,
             Excerpter excerpter,
@@ -32,6 +35,7 @@ final class ReporterEvents implements EventHandler {
             Replies replies,
             ClusterStates clusters) {
         this.clusters = clusters;
+        this.kept = kept;
         this.recorder = recorder;
         this.logs = logs;
         this.excerpter = excerpter;
@@ -41,6 +45,9 @@ final class ReporterEvents implements EventHandler {
 
     @Override
     public void handle(Event event) {
+        if (!kept.keepRunOf(event)) {
+            return;
+        }
         if (event instanceof RunEvent.RunChanged change) {
             recorder.record(change);
             publisher.request(change.run(), change.state().isFinal());

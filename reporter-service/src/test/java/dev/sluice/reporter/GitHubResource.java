@@ -37,6 +37,7 @@ public final class GitHubResource implements QuarkusTestResourceLifecycleManager
                     clusters:
                       ruby: {type: host, root: /nonexistent, credit: Computed at the Example Centre}
                     public-url: %s
+                    retention: 9999d # The tests have fixed dates.
                     repositories:
                       %s: {clusters: [ruby], pages: public}
                     """.formatted(PUBLIC_URL, PUBLIC_REPOSITORY));

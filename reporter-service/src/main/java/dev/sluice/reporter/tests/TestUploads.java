@@ -1,0 +1,53 @@
+package dev.sluice.reporter.tests;
+
+import dev.sluice.events.AttemptId;
+import dev.sluice.reporter.publish.Publisher;
+import dev.sluice.reporter.retention.KeptRuns;
+import dev.sluice.reporter.uploads.Uploads;
+import io.smallrye.common.annotation.Blocking;
+import jakarta.inject.Singleton;
+import jakarta.ws.rs.PUT;
+import jakarta.ws.rs.Path;
+import java.io.InputStream;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.Executor;
+import org.jboss.resteasy.reactive.RestPath;
+
+@Singleton
+@Path("/internal/attempts/{attempt}/tests")
+public class TestUploads {
+    private static final int THREADS = 4;
+
+    private final Uploads uploads;
+    private final Tests tests;
+    private final KeptRuns kept;
+    private final Publisher publisher;
+    private final Executor lane;
+
+    TestUploads(Uploads uploads, Tests tests, KeptRuns kept, Publisher publisher) {
+        this.uploads = uploads;
+        this.tests = tests;
+        this.kept = kept;
+        this.publisher = publisher;
+        lane = uploads.lane("test-uploads", THREADS);
+    }
+
+    /** @param cases a TestCase as JSON on each line */
+    @PUT
+    @Blocking
+    public CompletionStage<Void> put(@RestPath String attempt, InputStream cases) {
+        return uploads.take(lane, attempt, cases, (id, body) -> keep(id, TestReport.read(id, body)));
+    }
+
+    private void keep(AttemptId attempt, TestReport report) {
+        uploads.commit(attempt, () -> {
+            tests.put(report);
+            if (report.counts().failed() > 0) {
+                tests.laterRunsWithTests(attempt.run()).stream()
+                        .filter(kept::keep)
+                        .forEach(publisher::refresh);
+            }
+            return report;
+        });
+    }
+}

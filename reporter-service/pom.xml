@@ -72,7 +72,6 @@
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-tables</artifactId>
       <version>0.24.0</version>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 

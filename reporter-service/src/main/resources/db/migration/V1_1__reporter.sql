@@ -7,6 +7,8 @@ create table run (
     sha text not null,
     pr integer,
     pipeline text not null,
+    branch text,
+    trigger text not null,
     created_at timestamptz not null,
     info text not null,
     version bigint not null,
@@ -16,10 +18,8 @@ create table run (
     faults text not null,
     finished_at timestamptz
 );
-create index on run (created_at, id);
 create index on run (repository, created_at, id);
-create index on run (repository, pr, created_at);
-create index on run (sha);
+create index on run (sha text_pattern_ops);
 
 create table cell (
     run text not null,

@@ -31,7 +31,7 @@ public final class Tokens {
 
     record Holder(ApiToken token, String secret, boolean local) {}
 
-    Tokens(
+    public Tokens(
             Settings settings,
             @ConfigProperty(name = "sluice.local-token-file") Optional<Path> localFile,
             Caller caller) {

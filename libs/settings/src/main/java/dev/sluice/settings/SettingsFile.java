@@ -79,7 +79,7 @@ public final class SettingsFile {
         ClusterSection section = new ClusterSection(folder);
         clusterEntries.forEach(entry -> section.read(entry).ifPresent(cluster -> clusters.put(entry.name(), cluster)));
         return new Settings(
-                file.get("public-url").as(SettingsFile::url),
+                file.get("public-url").as(SettingsFile::site),
                 file.get("github").optionalObject(this::github),
                 file.get("api-tokens").entries().stream()
                         .flatMap(entry -> entry.value().object(fields -> token(entry.name(), fields)).stream())
@@ -182,6 +182,15 @@ public final class SettingsFile {
             throw Scalars.expected("a URL such as https://example.org", text);
         }
         return URI.create(text.replaceFirst("/+$", ""));
+    }
+
+    /** The pages' links and cookies start at the root. */
+    private static URI site(String text) {
+        URI site = url(text);
+        if (!site.getRawPath().isEmpty()) {
+            throw Scalars.expected("a URL with no path, such as https://ci.example.org", text);
+        }
+        return site;
     }
 
     private static URI downloadPlace(String text) {

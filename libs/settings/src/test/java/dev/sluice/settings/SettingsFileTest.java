@@ -76,6 +76,7 @@ class SettingsFileTest {
     @ParameterizedTest(name = "{2}")
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             public-url      | public_url     | sluice.yml:1:1: unknown key 'public_url'; did you mean 'public-url'?
+            ci.example.org/ | example.org/ci | public-url: expected a URL with no path
             ${APP}          | ${NOPE}        | github.app-id: the environment has no NOPE
             role: run       | role: root     | api-tokens.ops.role: unknown value 'root'
             [acme/*]}       | []}            | api-tokens.ops.repositories: name at least one

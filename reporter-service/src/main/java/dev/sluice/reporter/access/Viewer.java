@@ -5,14 +5,12 @@ import dev.sluice.events.RunInfo;
 import dev.sluice.reporter.history.History;
 import dev.sluice.service.Refusal;
 import dev.sluice.settings.ApiToken;
-import dev.sluice.settings.RepositoryPattern;
 import dev.sluice.settings.Settings;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.enterprise.context.RequestScoped;
 import jakarta.inject.Named;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.core.Response.Status;
-import java.util.List;
 import java.util.Optional;
 
 /** Who looks at a page, and what they may see. */
@@ -65,9 +63,9 @@ public class Viewer {
         }
     }
 
-    /** Those of the viewer's token; empty for all. */
-    public List<RepositoryPattern> repositories() {
-        return token.orElseThrow(Viewer::signIn).repositories();
+    /** Asks for a sign-in if there is none. */
+    public ApiToken token() {
+        return token.orElseThrow(Viewer::signIn);
     }
 
     public boolean isSignedIn() {

@@ -2,15 +2,14 @@ package dev.sluice.reporter.api;
 
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
-import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
-import dev.sluice.events.Sha;
 import dev.sluice.reporter.history.History;
-import dev.sluice.reporter.history.RunFilter;
+import dev.sluice.reporter.history.RunQuery;
 import dev.sluice.service.Caller;
 import dev.sluice.service.Refusal;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
+import jakarta.ws.rs.BeanParam;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -18,7 +17,6 @@ import jakarta.ws.rs.core.MediaType;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jboss.resteasy.reactive.RestPath;
-import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
 /** Runs. To a token, another repository's run does not exist. */
@@ -38,17 +36,8 @@ public class RunsResource {
 
     @GET
     @Produces(MediaType.APPLICATION_JSON)
-    public RunList list(
-            @RestQuery @Nullable String repository,
-            @RestQuery @Nullable String sha,
-            @RestQuery @Nullable String pr,
-            @RestQuery @Nullable String before) {
-        return new RunList(history.list(new RunFilter(
-                caller.repositories(),
-                parameter("repository", repository, name -> new Repository(name, null).name()),
-                parameter("sha", sha, Sha::new),
-                parameter("pr", pr, text -> (int) wholeNumber(text, 9)),
-                parameter("before", before, RunId::new))));
+    public RunList list(@BeanParam RunQuery query) {
+        return new RunList(history.list(query.within(caller.repositories())));
     }
 
     @GET
@@ -72,12 +61,5 @@ public class RunsResource {
         } catch (IllegalArgumentException e) {
             throw Refusal.badRequest(name + ": " + e.getMessage());
         }
-    }
-
-    private static long wholeNumber(String text, int digits) {
-        if (text.length() > digits || !text.matches("[0-9]+")) {
-            throw new IllegalArgumentException("expected a whole number of at most " + digits + " digits");
-        }
-        return Long.parseLong(text);
     }
 }

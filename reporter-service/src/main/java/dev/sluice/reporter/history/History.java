@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 @Singleton
 public final class History {
     public static final int PAGE_SIZE = 100;
-    private static final String NEWEST_FIRST = " order by createdAt desc, id desc";
+
     private static final String KEY_OF = "(select other.createdAt, other.id from RunRow other where other.id = :other)";
 
     private final RunRows runs;
@@ -54,23 +54,25 @@ public final class History {
     }
 
     public List<RunList.Entry> list(RunFilter filter) {
-        Where where = new Where();
-        filter.repository().ifPresent(name -> where.equal("repository", lower(name)));
-        filter.sha().ifPresent(sha -> where.equal("sha", sha.value()));
-        filter.pr().ifPresent(pr -> where.equal("pr", pr));
-        filter.before().ifPresent(run -> where.add("(createdAt, id) < " + KEY_OF, "other", run.value()));
-        if (!filter.visible().isEmpty()) {
-            List<String> patterns = filter.visible().stream()
-                    .map(pattern -> lower(pattern.text()))
-                    .toList();
-            where.add(
-                    "(repository in :visible or concat(left(repository, locate('/', repository)), '*') in :visible)",
-                    "visible",
-                    patterns);
-        }
-        return runs.find(where.clause + NEWEST_FIRST, where.values).range(0, PAGE_SIZE - 1).list().stream()
-                .map(RunRow::entry)
-                .toList();
+        return search(filter).stream().map(ListedRun::entry).toList();
+    }
+
+    /** Newest first, and at most {@link #PAGE_SIZE}. */
+    public List<ListedRun> search(RunFilter filter) {
+        return new RunSearch(filter)
+                .rows(runs.getSession()).stream().map(RunRow::listed).toList();
+    }
+
+    /** What is queued or running, oldest run first. */
+    public List<ClusterLoad> loads() {
+        return runs.getSession().createNativeQuery("""
+    select cell.cluster, run.id, run.repository, run.pipeline,
+        count(*) filter (where cell.state = 'RUNNING') as running,
+        count(*) filter (where cell.state = 'QUEUED') as queued
+    from cell join run on run.id = cell.run
+    where cell.state in ('QUEUED', 'RUNNING') and cell.cluster is not null
+    group by cell.cluster, run.id order by run.created_at, run.id
+    """, ClusterLoad.class).list();
     }
 
     public Stream<RunInfo> laterRunsOfPipelineOnPullRequest(RunInfo run) {

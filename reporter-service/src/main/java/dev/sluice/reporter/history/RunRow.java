@@ -2,12 +2,12 @@ package dev.sluice.reporter.history;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
 import dev.sluice.events.Json;
 import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
+import dev.sluice.events.Trigger;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -29,6 +29,13 @@ class RunRow {
     private String sha;
     private @Nullable Integer pr;
     private String pipeline;
+
+    /** Cut, since an index takes no long text. */
+    private @Nullable String branch;
+
+    @Enumerated(EnumType.STRING)
+    private Trigger trigger;
+
     private Instant createdAt;
     private String info;
     private long version;
@@ -50,6 +57,10 @@ class RunRow {
         sha = run.sha().value();
         pr = run.pr();
         pipeline = run.pipeline();
+        branch = run.branch() == null
+                ? null
+                : run.branch().substring(0, Math.min(run.branch().length(), RunFilter.MAX_NAME));
+        trigger = run.trigger();
         createdAt = run.createdAt();
         info = new String(Json.write(run), UTF_8);
         take(first);
@@ -70,18 +81,8 @@ class RunRow {
         return new Run(info(), state, reason, approvalRole, List.of(found), finishedAt, cells);
     }
 
-    RunList.Entry entry() {
-        RunInfo run = info();
-        return new RunList.Entry(
-                run.id(),
-                run.repository().name(),
-                run.pipeline(),
-                run.trigger(),
-                run.sha(),
-                run.branch(),
-                run.pr(),
-                state,
-                run.createdAt());
+    ListedRun listed() {
+        return new ListedRun(info(), state, finishedAt);
     }
 
     private void take(RunEvent.RunChanged change) {

@@ -20,6 +20,7 @@
     <module>libs/slurm</module>
     <module>libs/events</module>
     <module>libs/api</module>
+    <module>libs/junit</module>
     <module>libs/yaml</module>
     <module>libs/settings</module>
     <module>libs/pipeline</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-junit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

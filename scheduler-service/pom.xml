@@ -24,6 +24,14 @@
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>
+      <artifactId>sluice-junit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
       <artifactId>sluice-kit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -18,6 +18,7 @@ create table attempt (
     pending_reason text,
     expected_start timestamptz,
     hopeless text,
+    unclear_command text,
     start_by timestamptz,
     cleanup_by timestamptz,
     job_name text not null,
@@ -31,7 +32,10 @@ create table attempt (
     end_cause text,
     end_detail text,
     log_offset bigint not null,
-    log_closed boolean not null
+    log_closed boolean not null,
+    upload_due boolean not null,
+    report_bytes bigint not null,
+    upload_failed_at timestamptz
 );
 
 create index attempt_by_phase on attempt (login, phase, created_at);

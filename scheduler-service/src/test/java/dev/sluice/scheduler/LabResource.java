@@ -16,6 +16,8 @@ import java.util.Map;
 public final class LabResource implements QuarkusTestResourceLifecycleManager {
     static final String TOKEN = "a-token-for-the-scheduler-test";
 
+    private StandInReporter reporter;
+
     @Override
     public Map<String, String> start() {
         LabCluster lab = SlurmLab.get().beta();
@@ -39,7 +41,13 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
                     + ChattySite.install(SlurmLab.get().alpha()) + lab.yaml("machine", "host")
                     + "    slots: 8\n";
             settings += hardToReach(lab, SlurmLab.get().alpha());
+            reporter = new StandInReporter();
             return Map.of(
+                    "sluice.reporter-url",
+                    reporter.url(),
+                    "sluice.service-token-file",
+                    Files.writeString(lab.lab().resolve("service-token"), "between-the-services-of-the-test")
+                            .toString(),
                     "sluice.config",
                     Files.writeString(lab.lab().resolve("sluice.yml"), settings + JobLab.yaml(lab))
                             .toString());
@@ -67,5 +75,12 @@ public final class LabResource implements QuarkusTestResourceLifecycleManager {
     }
 
     @Override
-    public void stop() {}
+    public void inject(TestInjector injector) {
+        injector.injectIntoFields(reporter, new TestInjector.MatchesType(StandInReporter.class));
+    }
+
+    @Override
+    public void stop() {
+        reporter.close();
+    }
 }

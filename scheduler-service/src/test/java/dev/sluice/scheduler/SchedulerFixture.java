@@ -49,6 +49,7 @@ abstract class SchedulerFixture {
     static final String UNTIL_GO = "echo waiting; for _ in {1..1200}; do [[ -e go ]] && break; sleep 0.1; done; ";
 
     Topics topics;
+    StandInReporter reporter;
 
     @Inject
     Installation installation;

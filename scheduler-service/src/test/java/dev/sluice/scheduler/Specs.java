@@ -81,4 +81,17 @@ public final class Specs {
                 container,
                 Harvest.NONE);
     }
+
+    public static Work work(Harvest harvest, List<String> secrets, List<String> retryOnOutput, Step... steps) {
+        return new Work(
+                Duration.ofMinutes(10),
+                null,
+                Work.DEFAULT_CLEANUP_TIMEOUT,
+                Map.of(),
+                List.of(steps),
+                retryOnOutput,
+                secrets,
+                null,
+                harvest);
+    }
 }

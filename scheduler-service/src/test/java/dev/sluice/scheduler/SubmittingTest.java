@@ -63,6 +63,7 @@ class SubmittingTest extends AlphaFixture {
 
         String array = job(cells.get(0)).replace("_0", "");
         assertThat(cells).map(this::job).containsExactly(array + "_0", array + "_1", array + "_5", array + "_6");
+        assertThat(event(AttemptQueued.class, cells.get(1)).command()).contains(" --array=0,1,5,6 ");
         cells.subList(0, 2).forEach(id -> awaitLog(id, "waiting"));
         topics.publish(new CancelRequested(cells.get(2), "alpha"));
         assertThat(event(AttemptFinished.class, cells.get(2)).verdict()).isEqualTo(CellState.CANCELLED);

@@ -10,7 +10,7 @@ import java.util.List;
 enum Service implements Word {
     ADMISSION(1, "512m", Jit.QUICK),
     PROVISIONER(2, "512m", Jit.QUICK_WITH_CIPHERS),
-    SCHEDULER(3, "384m", Jit.QUICK),
+    SCHEDULER(3, "384m", Jit.QUICK_WITH_CIPHERS),
     REPORTER(4, "384m", Jit.QUICK);
 
     private final int portOffset;

@@ -23,7 +23,7 @@ record Frame(Kind kind, Reply content) {
 
     static Frame read(InputStream in) throws IOException {
         Matcher header = nextHeader(in);
-        byte[] stdout = take(in, Integer.parseInt(header.group(3)), Reply.MAX_STDOUT);
+        byte[] stdout = take(in, Integer.parseInt(header.group(3)), Reply.MAX_BULK);
         byte[] stderr = take(in, Integer.parseInt(header.group(4)), Reply.MAX_STDERR);
         return new Frame(
                 Kind.valueOf(header.group(1).toUpperCase(Locale.ROOT)),
@@ -54,8 +54,8 @@ record Frame(Kind kind, Reply content) {
         if (size > limit) {
             throw new IOException("the helper announced " + size + " bytes, and the limit is " + limit);
         }
-        byte[] bytes = in.readNBytes(size);
-        if (bytes.length < size) {
+        byte[] bytes = new byte[size];
+        if (in.readNBytes(bytes, 0, size) < size) {
             throw new EOFException("the helper ended within a reply");
         }
         return bytes;

@@ -11,7 +11,7 @@
 set -o pipefail
 
 readonly ROOT=$1
-readonly MAX_STDOUT=$((1024 * 1024)) MAX_STDERR=$((16 * 1024)) SMALL=$((16 * 1024))
+readonly MAX_STDOUT=$((1024 * 1024)) MAX_BULK=$((4 * 1024 * 1024)) MAX_STDERR=$((16 * 1024)) SMALL=$((16 * 1024))
 patience_seconds=60
 tick_seconds=10
 
@@ -19,6 +19,9 @@ tick() { :; }
 
 # notify TEXT: tells the caller something that it did not ask for.
 notify() { frame notice 0 "$1" ''; }
+
+# Lets the present verb print up to MAX_BULK, so that a large file takes fewer round trips and forks.
+allow_bulk() { stdout_limit=$MAX_BULK; }
 
 frame() {
   local LC_ALL=C
@@ -33,7 +36,7 @@ send_reply() {
     return
   fi
   { read -r out && read -r err; } < <(stat -L -c %s /dev/fd/8 /dev/fd/9) || exit
-  ((out <= MAX_STDOUT)) || out=$MAX_STDOUT
+  ((out <= stdout_limit)) || out=$stdout_limit
   ((err <= MAX_STDERR)) || err=$MAX_STDERR
   printf '\nsluice-frame reply %d %d %d\n' "$1" "$out" "$err" >&3
   head -c "$out" /dev/fd/8 >&3
@@ -68,7 +71,7 @@ run_and_drain() {
 }
 
 answer() {
-  local verb=verb_$1 has_payload=$2 arguments statuses
+  local verb=verb_$1 has_payload=$2 stdout_limit=$MAX_STDOUT arguments statuses
   read_arguments "${@:3}"
   declare -F "$verb" >/dev/null || { arguments=("$1") && verb=unknown_verb; }
   if ((has_payload)); then

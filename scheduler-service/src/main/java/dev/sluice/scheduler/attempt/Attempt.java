@@ -1,15 +1,12 @@
 package dev.sluice.scheduler.attempt;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Event;
-import dev.sluice.events.Json;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent.AttemptCollected;
-import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
@@ -37,7 +34,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -61,12 +57,8 @@ public class Attempt {
     /** Which of the cluster's logins it runs under. */
     private @Nullable String login;
 
-    private byte @Nullable [] spec;
-    /** The provisioner's WorkspaceReady. */
-    private byte @Nullable [] workspace;
-
-    /** Set if the provisioner ended it. */
-    private byte @Nullable [] workspaceVerdict;
+    @Embedded
+    private Brief brief;
 
     private boolean cancelRequested;
 
@@ -90,24 +82,22 @@ public class Attempt {
     /** When the job's always steps have had their time after a cancel. */
     private @Nullable Instant cleanupBy;
 
-    private String jobName;
     private @Nullable String jobId;
 
-    private long logOffset;
-    private boolean logClosed;
+    @Embedded
+    private Delivery delivery = new Delivery();
 
     protected Attempt() {}
 
     Attempt(AttemptId id, String jobName, Instant now) {
         this.id = id.toString();
-        this.jobName = jobName;
+        brief = new Brief(jobName);
         createdAt = now;
         phase = Phase.WAITING;
     }
 
     void request(AttemptSpec requested) {
-        if (spec == null) {
-            spec = Json.write(requested);
+        if (brief.request(requested)) {
             cluster = requested.cluster();
             queueing.classify(id(), requested);
             login = ClusterSettings.loginName(cluster, requested.trust() == Trust.FORK);
@@ -121,16 +111,16 @@ public class Attempt {
 
     void provide(WorkspaceReady ready) {
         if (phase == Phase.WAITING) {
-            workspace = Json.write(ready);
+            brief.provide(ready);
         }
     }
 
     void deny(WorkspaceFailed failed) {
-        workspaceVerdict = Json.write(new Verdict(failed.verdict(), failed.reason(), failed.retryable(), null));
+        brief.end(new Verdict(failed.verdict(), failed.reason(), failed.retryable(), null));
     }
 
     void spare() {
-        workspaceVerdict = Json.write(Verdict.CACHED);
+        brief.end(Verdict.CACHED);
     }
 
     List<Event> preparing(String reason, Instant now) {
@@ -149,10 +139,12 @@ public class Attempt {
             return List.of(
                     finished, new LogChunk(id(), 0, new byte[0], true, LogChunk.Part.JOB), new AttemptCollected(id()));
         }
-        if (spec != null && workspace != null) {
+        if (brief.isComplete()) {
             phase = Phase.READY;
             queueing.enter(now);
-            startBy = Optional.ofNullable(work().queueTimeout()).map(now::plus).orElse(null);
+            startBy = Optional.ofNullable(brief.work().queueTimeout())
+                    .map(now::plus)
+                    .orElse(null);
         }
         return List.of();
     }
@@ -161,15 +153,13 @@ public class Attempt {
         if (cancelRequested) {
             return Optional.of(Verdict.CANCELLED);
         }
-        if (workspaceVerdict != null) {
-            return Optional.of(Json.read(workspaceVerdict, Verdict.class));
-        }
-        return cluster()
-                .filter(name -> !logins.contains(login))
-                .map(name -> logins.contains(name)
-                        ? ClusterSettings.whyNoForkCode(name)
-                        : "the scheduler's sluice.yml has no cluster " + name)
-                .map(reason -> Verdict.infrastructure(reason, false));
+        return brief.verdict()
+                .or(() -> cluster()
+                        .filter(name -> !logins.contains(login))
+                        .map(name -> logins.contains(name)
+                                ? ClusterSettings.whyNoForkCode(name)
+                                : "the scheduler's sluice.yml has no cluster " + name)
+                        .map(reason -> Verdict.infrastructure(reason, false)));
     }
 
     public List<Event> launched(Launch launch, Instant now) {
@@ -180,13 +170,15 @@ public class Attempt {
             phase = Phase.LAUNCHED;
             queueing.leave();
             jobId = accepted.job().orElse(null);
-            return List.of(new AttemptQueued(id(), cluster().orElseThrow(), jobId, now, null));
+            return List.of(
+                    new AttemptQueued(id(), cluster().orElseThrow(), jobId, now, queueing.command(accepted.command())));
         }
         if (launch instanceof Launch.Refused refused) {
             return endWithoutJob(Verdict.infrastructure(refused.reason(), refused.retryable()), now);
         }
-        if (launch instanceof Launch.Unclear) {
+        if (launch instanceof Launch.Unclear unclear) {
             phase = Phase.UNCLEAR;
+            queueing.unclear(unclear);
         } else if (phase == Phase.READY) {
             queueing.nextTry();
         }
@@ -246,7 +238,7 @@ public class Attempt {
     public List<Event> withdrawn(Claim claim, Instant now) {
         startBy = null;
         if (claim == Claim.LOST && cancelRequested && cleanupBy == null) {
-            cleanupBy = now.plus(work().cleanupTimeout()).plus(CLEANUP_MARGIN);
+            cleanupBy = now.plus(brief.work().cleanupTimeout()).plus(CLEANUP_MARGIN);
         }
         if (phase != Phase.READY) {
             return List.of();
@@ -255,7 +247,7 @@ public class Attempt {
             phase = Phase.UNCLEAR;
             return List.of();
         }
-        return endWithoutJob(Judge.withdrawn(work(), cancelRequested), now);
+        return endWithoutJob(Judge.withdrawn(brief.work(), cancelRequested), now);
     }
 
     /** Whether a cancel leaves the job alone for now, because it may be running an always step or have one ahead. */
@@ -263,7 +255,7 @@ public class Attempt {
         return cleanupBy != null
                 && now.isBefore(cleanupBy)
                 && awaitsVerdict()
-                && progress.hasAlwaysStepLeft(work().steps());
+                && progress.hasAlwaysStepLeft(brief.work().steps());
     }
 
     public List<Event> gone(JobEnd end, Instant now) {
@@ -281,7 +273,7 @@ public class Attempt {
         if (!awaitsVerdict()) {
             return List.of();
         }
-        Work work = work();
+        Work work = brief.work();
         List<Event> events = new ArrayList<>();
         sighting.start().ifPresent(start -> {
             events.addAll(launched(new Launch.Accepted(start.job()), now));
@@ -289,13 +281,15 @@ public class Attempt {
             startBy = null;
         });
         Evidence evidence = ending.weigh(sighting, cancelRequested, goneBefore, now);
-        boolean slurmMayExplain = jobId != null && Judge.awaitsExplanation(work, evidence, ending.recordAge(now));
         Optional<Verdict> verdict = queueing.hopeless()
                 .filter(why -> sighting.withdrawn() && !cancelRequested)
                 .map(why -> Verdict.infrastructure(why, false))
-                .or(() -> slurmMayExplain ? Optional.empty() : Judge.verdict(work, evidence));
+                .or(() -> ending.judge(work, evidence, sighting.tally(), jobId != null, now));
         if (verdict.isPresent()) {
             events.add(finish(verdict.get(), sighting.record(), now));
+            if (progress.hasStarted()) {
+                delivery.owe(work, sighting);
+            }
             // A job that lost its claim still stands in the queue.
             cancelRequested |= sighting.withdrawn();
             if (sighting.record().filter(ResultRecord::endedByItself).isPresent()) {
@@ -314,36 +308,31 @@ public class Attempt {
         startBy = null;
         phase = Phase.JUDGED;
         cancelRequested |= ending.mayHaveTwin();
-        return new AttemptFinished(
-                id(),
-                verdict.state(),
-                verdict.reason(),
-                verdict.retryable(),
-                verdict.failedIn(),
-                record.map(ResultRecord::outputs).orElse(Map.of()),
-                record.flatMap(ResultRecord::summary).orElse(null),
-                now,
-                verdict.retryable() ? suspectNodes(record) : null,
-                null);
+        return verdict.announce(id(), record, jobId == null ? Optional.empty() : suspectNodes(record), now);
     }
 
-    private @Nullable String suspectNodes(Optional<ResultRecord> record) {
-        return record.flatMap(ResultRecord::trouble)
-                .flatMap(Trouble::node)
-                .or(progress::nodes)
-                .filter(nodes -> jobId != null)
-                .orElse(null);
+    private Optional<String> suspectNodes(Optional<ResultRecord> record) {
+        return record.flatMap(ResultRecord::trouble).flatMap(Trouble::node).or(progress::nodes);
     }
 
     /** Kafka has the chunk. */
     public List<Event> logged(LogChunk chunk) {
-        logOffset = chunk.offset() + chunk.bytes().length;
-        logClosed |= chunk.last();
+        delivery.logged(chunk);
+        return collect();
+    }
+
+    public List<Event> uploaded() {
+        delivery.uploaded();
+        return collect();
+    }
+
+    public List<Event> uploadFailed(Instant now) {
+        delivery.uploadFailed(now);
         return collect();
     }
 
     public List<Event> collect() {
-        if (phase != Phase.JUDGED || !logClosed || !isGone()) {
+        if (phase != Phase.JUDGED || !delivery.isLogClosed() || delivery.isUploadDue() || !isGone()) {
             return List.of();
         }
         phase = Phase.COLLECTED;
@@ -373,9 +362,7 @@ public class Attempt {
 
     /** Only for an attempt that has been ready. */
     public Job job() {
-        AttemptSpec requested = Json.read(requireNonNull(spec), AttemptSpec.class);
-        WorkspaceReady ready = Json.read(requireNonNull(workspace), WorkspaceReady.class);
-        return new Job(id(), jobName, requested, ready.path(), ready.control(), ready.env(), ready.mounts());
+        return brief.job(id());
     }
 
     /** Absent unless it is to be launched. */
@@ -409,14 +396,23 @@ public class Attempt {
     }
 
     public boolean hasOpenLog() {
-        return !logClosed && (progress.hasStarted() || phase == Phase.JUDGED);
+        return !delivery.isLogClosed() && (progress.hasStarted() || phase == Phase.JUDGED);
     }
 
     public long logOffset() {
-        return logOffset;
+        return delivery.logOffset();
     }
 
-    private Work work() {
-        return Json.read(requireNonNull(spec), AttemptSpec.class).work();
+    /** Only a job that is gone has stopped writing. */
+    public boolean awaitsUpload() {
+        return delivery.isUploadDue() && isGone();
+    }
+
+    public Optional<Duration> uploadPause(Instant now) {
+        return delivery.uploadPause(now);
+    }
+
+    public long reportBytes() {
+        return delivery.reportBytes();
     }
 }

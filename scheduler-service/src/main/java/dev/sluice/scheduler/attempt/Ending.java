@@ -3,9 +3,14 @@ package dev.sluice.scheduler.attempt;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.sluice.events.Work;
 import dev.sluice.scheduler.job.Sighting;
 import dev.sluice.scheduler.judge.Evidence;
 import dev.sluice.scheduler.judge.JobEnd;
+import dev.sluice.scheduler.judge.Judge;
+import dev.sluice.scheduler.judge.ReportVerdicts;
+import dev.sluice.scheduler.judge.Tally;
+import dev.sluice.scheduler.judge.Verdict;
 import jakarta.persistence.Embeddable;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
@@ -68,8 +73,16 @@ class Ending {
         return new Evidence(sighting.record(), cancelRequested, sighting.withdrawn(), end, since(goneAt, now));
     }
 
-    Duration recordAge(Instant now) {
-        return since(recordAt, now);
+    /** Empty while the evidence is not enough. Test reports have the last word on a pass. */
+    Optional<Verdict> judge(Work work, Evidence evidence, Optional<Tally> tally, boolean onSlurm, Instant now) {
+        Duration recordAge = since(recordAt, now);
+        if (onSlurm && Judge.awaitsExplanation(work, evidence, recordAge)) {
+            return Optional.empty();
+        }
+        return Judge.verdict(work, evidence)
+                .flatMap(verdict -> verdict.equals(Verdict.PASSED)
+                        ? ReportVerdicts.of(work, evidence.record().orElseThrow(), tally, recordAge)
+                        : Optional.of(verdict));
     }
 
     private static Duration since(@Nullable Instant time, Instant now) {

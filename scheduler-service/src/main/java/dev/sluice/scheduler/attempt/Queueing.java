@@ -4,6 +4,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Event;
 import dev.sluice.events.ResultEvent.AttemptPending;
+import dev.sluice.scheduler.job.Launch;
 import dev.sluice.slurm.SbatchOption;
 import jakarta.persistence.Embeddable;
 import java.nio.charset.StandardCharsets;
@@ -37,6 +38,9 @@ class Queueing {
     /** Why the job can never start. */
     private @Nullable String hopeless;
 
+    /** That of the present try, if its outcome was unclear. */
+    private @Nullable String unclearCommand;
+
     void classify(AttemptId id, AttemptSpec spec) {
         repository = spec.repository().name();
         avoiding = !spec.avoidNodes().isEmpty();
@@ -62,6 +66,16 @@ class Queueing {
     /** The last try is known to have made no job. */
     void nextTry() {
         tries++;
+        unclearCommand = null;
+    }
+
+    void unclear(Launch.Unclear launch) {
+        unclearCommand = command(launch.command());
+    }
+
+    @Nullable
+    String command(Optional<String> heard) {
+        return heard.orElse(unclearCommand);
     }
 
     void simplify() {

@@ -20,10 +20,14 @@ import dev.sluice.slurm.SlurmOptions;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class SlurmBackend implements Backend {
     private static final String ARRAY_SCRIPT = HelperScript.resource(SlurmBackend.class, "array-task.sh");
+
+    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w%+,./:=@-]+");
 
     private final Helper submitting;
     /** Apart, so that no cancel waits for an sbatch. */
@@ -69,10 +73,11 @@ final class SlurmBackend implements Backend {
     @Override
     public Launch launch(List<Submission> jobs) {
         Submission first = jobs.get(0);
-        return launcher.launch(jobs, jobs.size() == 1 ? alone(first) : asArray(jobs), reply -> {
+        List<String> arguments = jobs.size() == 1 ? alone(first) : asArray(jobs);
+        return launcher.launch(jobs, words(jobs.size() == 1 ? "" : ARRAY_SCRIPT, arguments), reply -> {
             Launch launch = SbatchOutput.read(reply.status(), reply.stdout(), reply.stderr());
             if (!(launch instanceof Launch.Refused refused)) {
-                return launch;
+                return launch.by(commandLine(arguments));
             }
             boolean plainerMayPass = first.avoiding() || (jobs.size() > 1 && !Blame.isAboutResources(refused.reason()));
             return plainerMayPass
@@ -90,7 +95,7 @@ final class SlurmBackend implements Backend {
                 job.spec().work().timeLimit(),
                 job.name(),
                 folders.folder(job.attempt()));
-        return words("", call.arguments());
+        return call.arguments();
     }
 
     private static SlurmOptions avoiding(List<String> nodes, SlurmOptions options) {
@@ -108,7 +113,13 @@ final class SlurmBackend implements Backend {
                 first.spec().slurm(), first.spec().work().timeLimit(), names.ofArray(id), folders.folder(id));
         List<Integer> cells =
                 jobs.stream().map(job -> job.job().attempt().cell()).sorted().toList();
-        return words(ARRAY_SCRIPT, call.arrayArguments(cells, folders.path(), id.run() + "-", "-" + id.number()));
+        return call.arrayArguments(cells, folders.path(), id.run() + "-", "-" + id.number());
+    }
+
+    private static String commandLine(List<String> arguments) {
+        return arguments.stream()
+                .map(word -> PLAIN_WORD.matcher(word).matches() ? word : JobFolders.quoted(word))
+                .collect(Collectors.joining(" ", "sbatch ", ""));
     }
 
     private static List<String> words(String arrayScript, List<String> arguments) {

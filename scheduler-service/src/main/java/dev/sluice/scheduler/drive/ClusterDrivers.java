@@ -1,17 +1,20 @@
 package dev.sluice.scheduler.drive;
 
+import dev.sluice.events.ClusterEvent.ClusterContacted;
 import dev.sluice.messaging.Installation;
 import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Shards;
 import dev.sluice.scheduler.attempt.Attempts;
 import dev.sluice.scheduler.attempt.Dispatching;
 import dev.sluice.scheduler.secrets.Secrets;
+import dev.sluice.service.ReporterClient;
 import dev.sluice.service.StatusPart;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -51,6 +54,7 @@ final class ClusterDrivers implements Dispatching, StatusPart {
             Secrets secrets,
             Attempts attempts,
             Outbox outbox,
+            ReporterClient reporter,
             Shards shards,
             Clock clock) {
         this.attempts = attempts;
@@ -62,7 +66,15 @@ final class ClusterDrivers implements Dispatching, StatusPart {
                 own.put(
                         login.name(),
                         new ClusterDriver(
-                                login, siblings, installation.id(), secrets, attempts, outbox, reconcilers, clock));
+                                login,
+                                siblings,
+                                installation.id(),
+                                secrets,
+                                attempts,
+                                outbox,
+                                reporter,
+                                reconcilers,
+                                clock));
             }
             drivers.putAll(own);
             return new Shards.Owner(
@@ -74,6 +86,12 @@ final class ClusterDrivers implements Dispatching, StatusPart {
     private void leave(Map<String, ClusterDriver> own) {
         own.forEach(drivers::remove);
         own.values().forEach(ClusterDriver::close);
+    }
+
+    List<ClusterContacted> contacts(Instant now) {
+        return drivers.values().stream()
+                .flatMap(driver -> driver.contact(now).stream())
+                .toList();
     }
 
     @Override

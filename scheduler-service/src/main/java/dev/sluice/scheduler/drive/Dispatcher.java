@@ -28,6 +28,7 @@ final class Dispatcher {
     private final Surveyor surveyor;
     private final Canceller canceller;
     private volatile @Nullable String problem;
+    private volatile boolean tried;
 
     Dispatcher(
             ClusterSettings settings,
@@ -60,7 +61,14 @@ final class Dispatcher {
             siblings.setAble(login, false);
             submitter.explainOutage(e);
             throw e;
+        } finally {
+            tried = true;
         }
+    }
+
+    /** Whether {@link #problem} says anything yet. */
+    boolean hasTried() {
+        return tried;
     }
 
     /** For a thread of its own. */

@@ -36,6 +36,8 @@ public record JobFolders(String path, ClusterSettings cluster, Secrets secrets, 
                     "job-container.sh",
                     "job-steps.sh",
                     "job-nodes.sh",
+                    "matching.sh",
+                    "job-reports.sh",
                     "job.sh");
     private static final String TASK = shell("signaller.sh", "task.sh");
     private static final String INSIDE = shell("inside.sh");
@@ -52,7 +54,7 @@ public record JobFolders(String path, ClusterSettings cluster, Secrets secrets, 
                 "readonly ATTEMPTS=" + quoted(path),
                 "readonly LOGIN=" + quoted(cluster.name()),
                 "readonly JOB_SCRIPT=" + quoted(JOB_SCRIPT),
-                shell("folders.sh", "sealed.sh"),
+                shell("folders.sh", "sealed.sh", "reports.sh"),
                 more.verbs()));
     }
 
@@ -113,7 +115,7 @@ public record JobFolders(String path, ClusterSettings cluster, Secrets secrets, 
         return Plan.variables(variables).stream().map(JobFolders::quoted).collect(Collectors.joining(" "));
     }
 
-    private static String quoted(String text) {
+    public static String quoted(String text) {
         return "'" + text.replace("'", "'\\''") + "'";
     }
 }

@@ -7,6 +7,7 @@ import dev.sluice.events.When;
 import dev.sluice.events.Work;
 import dev.sluice.scheduler.container.ContainerCalls;
 import dev.sluice.scheduler.log.LogCap;
+import dev.sluice.scheduler.secrets.Secrets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -19,6 +20,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A job as the words that job-steps.sh reads, in order. A list is its length and then its items. */
 final class Plan {
+    private static final String LABEL = "--label";
+
     private Plan() {}
 
     static List<String> words(
@@ -48,13 +51,18 @@ final class Plan {
                         .flatMap(String::lines)
                         .filter(text -> !text.isBlank())
                         .toList());
+        addList(
+                words,
+                work.harvest().junit().stream()
+                        .flatMap(pattern -> FilePatterns.of(List.of(pattern)).words().stream())
+                        .toList());
         container.lists().forEach(list -> addList(words, list));
         int lastAlways = IntStream.range(0, work.steps().size())
                 .filter(index -> work.steps().get(index).when() == When.ALWAYS)
                 .max()
                 .orElse(-1);
         for (int index = 0; index < work.steps().size(); index++) {
-            addStep(words, work.steps().get(index), index <= lastAlways, work.container() != null);
+            addStep(words, work.steps().get(index), index <= lastAlways, job);
         }
         return words;
     }
@@ -71,7 +79,7 @@ final class Plan {
                         List.of(work.cleanupTimeout(), work.timeLimit().dividedBy(2))));
     }
 
-    private static void addStep(List<String> words, Step step, boolean guarded, boolean hasContainer) {
+    private static void addStep(List<String> words, Step step, boolean guarded, Job job) {
         words.addAll(List.of(
                 step.name().replaceAll("\\p{Cntrl}", " "),
                 step.when().word(),
@@ -80,14 +88,24 @@ final class Plan {
                 seconds(step.timeout()),
                 seconds(step.silenceTimeout()),
                 guarded ? "1" : "0",
-                hasContainer && step.inContainer() ? "1" : "0"));
+                job.spec().work().container() != null && step.inContainer() ? "1" : "0"));
         addList(words, variables(step.env()));
         List<String> srun = step.srun();
         addList(
                 words,
-                srun == null
-                        ? List.of()
-                        : Stream.concat(Stream.of("srun"), srun.stream()).toList());
+                srun == null ? List.of() : srun(srun, !Secrets.namesFor(job).isEmpty()));
+    }
+
+    /**
+     * With labels, srun breaks a line after each 1024 bytes, and if it is unbuffered after each write. A secret that is
+     * broken would not be masked.
+     */
+    private static List<String> srun(List<String> options, boolean hasSecrets) {
+        boolean labelled = !hasSecrets && (options.contains(LABEL) || !options.contains("--unbuffered"));
+        return Stream.concat(
+                        labelled ? Stream.of("srun", LABEL) : Stream.of("srun"),
+                        options.stream().filter(option -> !option.equals(LABEL)))
+                .toList();
     }
 
     static List<String> variables(Map<String, String> env) {

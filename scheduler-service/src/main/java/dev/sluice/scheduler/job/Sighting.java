@@ -1,6 +1,7 @@
 package dev.sluice.scheduler.job;
 
 import dev.sluice.scheduler.judge.ResultRecord;
+import dev.sluice.scheduler.judge.Tally;
 import dev.sluice.scheduler.secrets.Mask;
 import java.util.List;
 import java.util.Optional;
@@ -12,13 +13,32 @@ import java.util.regex.Pattern;
  *
  * @param withdrawn whether a cancel holds the claim
  * @param steps the indexes of those that have started
+ * @param tally of the test reports, if they have been read
  */
-public record Sighting(boolean withdrawn, Optional<Start> start, List<Integer> steps, Optional<ResultRecord> record) {
+public record Sighting(
+        boolean withdrawn,
+        Optional<Start> start,
+        List<Integer> steps,
+        Optional<ResultRecord> record,
+        Optional<Tally> tally) {
     private static final Pattern STARTED = Pattern.compile("started ([\\w.,\\[\\]-]{1,8000}) ([\\d_]{0,31})\n");
     private static final Pattern STEP = Pattern.compile("step \\d{1,5}");
 
     /** @param job Slurm's id */
     public record Start(String nodes, Optional<String> job) {}
+
+    public Sighting(boolean withdrawn, Optional<Start> start, List<Integer> steps, Optional<ResultRecord> record) {
+        this(withdrawn, start, steps, record, Optional.empty());
+    }
+
+    public Sighting with(Optional<Tally> read) {
+        return new Sighting(withdrawn, start, steps, record, read);
+    }
+
+    /** For while the reports are being read, when the record must not count yet. */
+    public Sighting withoutRecord() {
+        return new Sighting(withdrawn, start, steps, Optional.empty());
+    }
 
     static Sighting parse(String look) {
         String[] files = look.split("\f", -1);

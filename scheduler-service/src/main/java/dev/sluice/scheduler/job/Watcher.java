@@ -64,6 +64,11 @@ public final class Watcher {
         return sighting.record().isPresent() ? sighting.masked(folders.mask(helper, job)) : sighting;
     }
 
+    /** For reports that are small enough to hold up no other verdict. */
+    public Helper helper() {
+        return helper;
+    }
+
     /** Whether news of the attempt will come unasked, so that a sweep can pass it over. */
     public boolean willTell(AttemptId attempt) {
         return ringing.contains(attempt);

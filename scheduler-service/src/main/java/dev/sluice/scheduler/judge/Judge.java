@@ -60,7 +60,8 @@ public final class Judge {
                 .filter(end -> end.cause() == JobEnd.Cause.OUT_OF_MEMORY || end.cause() == JobEnd.Cause.NODE_FAILURE)
                 .map(end -> explain(end, ""))
                 .or(() -> record.trouble().map(Trouble::verdict))
-                .map(cause -> Verdict.infrastructure(cause.reason() + ": " + verdict.reason(), cause.retryable()))
+                .map(cause -> Verdict.infrastructure(cause.reason() + ": " + verdict.reason(), cause.retryable())
+                        .at(verdict.failedStep()))
                 .orElse(verdict);
     }
 

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 /**
  * What the job script wrote when it was done: a line {@code step INDEX STATUS [FAULT]} for each step that ran; {@code
  * signal NAME} if it got one or was told to stop; {@code matched}, {@code outputs} and {@code summary}, each with
- * Base64, if it has them; a line of {@link Trouble}; and {@code end}.
+ * Base64, if it has them; a line of {@link Trouble} and one of {@link Reports}; and {@code end}.
  *
  * @param matched the retry text that the log of a failure holds
  */
@@ -27,7 +27,8 @@ public record ResultRecord(
         Optional<String> matched,
         Map<String, String> outputs,
         Optional<String> summary,
-        Optional<Trouble> trouble) {
+        Optional<Trouble> trouble,
+        Optional<Reports> reports) {
     private static final Pattern STEP = Pattern.compile("step (\\d{1,5}) (\\d{1,3})(?: ([a-z-]{1,20}))?");
     private static final Pattern SIGNAL = Pattern.compile("signal ([A-Z0-9]{1,10})");
     /** Room for the 64 KiB that the job script takes, and a separator for each step. */
@@ -52,6 +53,7 @@ public record ResultRecord(
         List<StepEnd> steps = new ArrayList<>();
         Optional<String> signal = Optional.empty();
         Optional<Trouble> trouble = Optional.empty();
+        Optional<Reports> reports = Optional.empty();
         Map<String, String> attached = new HashMap<>();
         for (String line : lines) {
             Matcher step = STEP.matcher(line);
@@ -69,6 +71,8 @@ public record ResultRecord(
                 signal = Optional.of(signalled.group(1));
             } else if (attachment.matches()) {
                 attached.put(attachment.group(1), new String(Base64.getDecoder().decode(attachment.group(2)), UTF_8));
+            } else if (line.startsWith(Reports.WORD)) {
+                reports = Optional.of(Reports.parse(line));
             } else {
                 trouble = Optional.of(Trouble.parse(line));
             }
@@ -79,7 +83,8 @@ public record ResultRecord(
                 Optional.ofNullable(attached.get("matched")).map(ResultRecord::withoutNul),
                 outputs(attached.getOrDefault("outputs", "")),
                 Optional.ofNullable(attached.get("summary")).map(ResultRecord::withoutNul),
-                trouble);
+                trouble,
+                reports);
     }
 
     private static StepEnd.Fault fault(String word) {
@@ -115,6 +120,11 @@ public record ResultRecord(
     public ResultRecord withText(UnaryOperator<String> change) {
         Map<String, String> changed = new LinkedHashMap<>();
         outputs.forEach((name, value) -> changed.put(change.apply(name), change.apply(value)));
-        return new ResultRecord(steps, signal, matched.map(change), changed, summary.map(change), trouble);
+        return new ResultRecord(steps, signal, matched.map(change), changed, summary.map(change), trouble, reports);
+    }
+
+    /** Zero if the job kept no archive of test reports. */
+    public long reportBytes() {
+        return reports.map(Reports::bytes).orElse(0L);
     }
 }

@@ -23,10 +23,15 @@ final class StepVerdicts {
 
     /** If no step was stopped, nothing shows that the time ran out in a test. */
     static Verdict atTimeLimit(List<Step> steps, ResultRecord record) {
-        boolean inStep = record.steps().stream().anyMatch(StepEnd::wasStopped);
+        Integer stopped = record.steps().stream()
+                .filter(StepEnd::wasStopped)
+                .map(StepEnd::index)
+                .findFirst()
+                .orElse(null);
         Verdict verdict = worst(steps, record)
                 .filter(failure -> failure.failedIn() != StepKind.TEST)
-                .orElse(Verdict.timeLimit(inStep ? StepKind.TEST : null));
+                .orElse(Verdict.timeLimit(stopped != null ? StepKind.TEST : null)
+                        .at(stopped));
         return excused(verdict, record);
     }
 
@@ -35,7 +40,7 @@ final class StepVerdicts {
         List<Verdict> failures = record.steps().stream()
                 .filter(end -> end.index() < steps.size() && !end.passed())
                 .filter(end -> !end.isForgivable() || !steps.get(end.index()).continueOnError())
-                .map(end -> failure(steps.get(end.index()), end))
+                .map(end -> failure(steps.get(end.index()), end).at(end.index()))
                 .toList();
         return failures.stream()
                 .findFirst()
@@ -49,7 +54,8 @@ final class StepVerdicts {
                                         worse.state(),
                                         worse.reason() + ", after " + first.reason(),
                                         false,
-                                        worse.failedIn()))
+                                        worse.failedIn(),
+                                        worse.failedStep()))
                                 .orElse(first));
     }
 
@@ -91,7 +97,8 @@ final class StepVerdicts {
                         CellState.INFRA_ERROR,
                         failure.reason() + ", and the log holds '" + text + "' (retry.on-output)",
                         true,
-                        failure.failedIn()))
+                        failure.failedIn(),
+                        failure.failedStep()))
                 .orElse(failure);
     }
 

@@ -60,11 +60,18 @@ end_log_reader() {
   done
 }
 
+# With --label, srun breaks a line after each 1024 bytes. This prints such pieces, and the next, as one.
+join_broken_lines() {
+  export LC_ALL=C
+  fold -b -w 4000000 | grep -aE -A 1 '^ *[0-9]+: .{1024}$' | cut -d : -f 2- | cut -b 2- | tr -d '\n'
+}
+
 # After a signal, KILL is near, so only the end of the log is searched.
 match_output() {
   local bytes=$((head_bytes + 2 * tail_bytes)) found=''
   [[ -z $signal ]] || bytes=$tail_bytes
   [[ ! -f $folder/log-matched ]] || found=$(<"$folder/log-matched")
   [[ -n $found ]] || found=$(tail -c "$bytes" -- "$folder/log" | find_retry_text)
+  [[ -n $found ]] || found=$(tail -c "$bytes" -- "$folder/log" | join_broken_lines | find_retry_text)
   [[ -z $found ]] || printf %s "$found" | attach matched
 }

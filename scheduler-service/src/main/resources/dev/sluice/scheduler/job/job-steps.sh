@@ -21,7 +21,7 @@ read_list() {
 read_job() {
   read_words workspace cleanup_seconds cutoff head_bytes tail_bytes &&
     read_list && cluster_variables=("${list[@]}") && read_list && job_variables=("${list[@]}") &&
-    read_list && retry_texts=("${list[@]}") && read_container
+    read_list && retry_texts=("${list[@]}") && read_list && report_patterns=("${list[@]}") && read_container
 }
 
 run_plan() {

@@ -2,7 +2,7 @@
 # Runs the steps of one attempt, at most once. Its argument is the attempt's folder.
 #
 #   reads   plan (see Plan.java), the files of JobFolders.java, and stop, which a cancel makes
-#   writes  claim, progress, log, and last of all result (see ResultRecord.java)
+#   writes  claim, progress, log, reports.tar, and last of all result (see ResultRecord.java)
 [[ $# != 1 || ! -e $1/setup.sh ]] || exec "$BASH" --login "$1/setup.sh" "$1"
 folder=$1 setup=${2:-ready} SECONDS=${3:-0}
 signal='' continued='' record='' failed='' secrets=()
@@ -41,15 +41,18 @@ print_record() {
   [[ -z $failed || -n $ending$signal ]] || blame_cluster
   ((${#outputs[@]} == 0)) || printf '%s\0' "${outputs[@]}" | attach outputs
   [[ -z $summary ]] || printf %s "$summary" | attach summary
+  [[ -z $reports_line ]] || echo "$reports_line"
   echo end
 }
 
 { exec 4<"$folder/plan" && read_job; } || exit
 open_log
 report "started ${SLURM_JOB_NODELIST:-$HOSTNAME} $slurm_job"
+note_old_reports
 run_plan || failed=yes
 end_leftovers
 close_container
+keep_reports
 close_log
 print_record >"$folder/result.part" && mv -f -- "$folder/result.part" "$folder/result" && ring &&
   [[ -z $failed$ending$signal ]]

@@ -6,6 +6,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
+import dev.sluice.events.Harvest;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.events.ResultEvent.AttemptCollected;
@@ -13,6 +14,8 @@ import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Step;
 import dev.sluice.events.StepKind;
+import dev.sluice.events.Trust;
+import dev.sluice.events.Work;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.scheduler.Specs;
@@ -145,6 +148,31 @@ class AttemptTest {
         assertThat(attempt.isCleaningUp(NOW.plusSeconds(135))).isFalse();
         attempt.observe(new Sighting(false, PASSED.start(), List.of(0, 1), Optional.empty()), false, NOW);
         assertThat(attempt.isCleaningUp(NOW)).isFalse();
+    }
+
+    @Test
+    void anUploadHoldsTheCollectionBackForAnHourAtMost() {
+        Work work = Specs.work(new Harvest(List.of(), List.of("out")), List.of(), List.of(), Steps.step("", ""));
+        attempt.request(Specs.of("beta", Trust.BRANCH, SlurmOptions.NONE, work));
+        launch();
+        attempt.observe(PASSED, false, NOW);
+
+        assertThat(attempt.logged(LAST)).isEmpty();
+        assertThat(attempt.uploadFailed(NOW)).isEmpty();
+        assertThat(attempt.uploadPause(NOW.plusSeconds(4))).contains(Duration.ofSeconds(4));
+        assertThat(attempt.uploadFailed(NOW.plusSeconds(3599))).isEmpty();
+        assertThat(attempt.uploadFailed(NOW.plusSeconds(3600))).containsExactly(new AttemptCollected(ID));
+        assertThat(attempt.uploadPause(NOW)).isEmpty();
+    }
+
+    @Test
+    void theCommandOfAnUnclearTryIsToldOnceItsJobIsFound() {
+        play(attempt, 0);
+        play(attempt, 1);
+        attempt.review(Set.of("beta"), NOW);
+        attempt.launched(new Launch.Unclear("").by("sbatch job.sh"), NOW);
+        assertThat(attempt.launched(ACCEPTED, NOW))
+                .containsExactly(new ResultEvent.AttemptQueued(ID, "beta", "7", NOW, "sbatch job.sh"));
     }
 
     private void launch() {

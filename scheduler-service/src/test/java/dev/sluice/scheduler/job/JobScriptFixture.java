@@ -46,6 +46,7 @@ abstract class JobScriptFixture {
 
     final BlockingQueue<AttemptId> notices = new LinkedBlockingQueue<>();
     Cluster cluster;
+    JobFolders folders;
     Launcher launcher;
     Watcher watcher;
     Path folder;
@@ -65,7 +66,7 @@ abstract class JobScriptFixture {
             cluster.close();
         }
         ClusterSettings settings = Specs.cluster(home + "/it's [a] $root", setup, env, container);
-        var folders = new JobFolders(
+        folders = new JobFolders(
                 settings.root() + "/attempts", settings, new Secrets(repository -> secretFiles, new byte[32]), cap);
         folder = Path.of(folders.path(), ID.toString());
         cluster = new Cluster(settings);

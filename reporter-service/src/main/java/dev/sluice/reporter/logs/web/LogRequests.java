@@ -57,7 +57,7 @@ class LogRequests {
         return parameter(name, text, digits -> wholeNumber(digits, 18));
     }
 
-    static <T> Optional<T> parameter(String name, @Nullable String text, Function<String, T> parse) {
+    private static <T> Optional<T> parameter(String name, @Nullable String text, Function<String, T> parse) {
         try {
             return Optional.ofNullable(text).filter(given -> !given.isEmpty()).map(parse);
         } catch (IllegalArgumentException e) {

@@ -1,13 +1,10 @@
 package dev.sluice.reporter.logs.web;
 
 import dev.sluice.events.AttemptId;
-import dev.sluice.events.RunId;
-import dev.sluice.reporter.history.History;
+import dev.sluice.reporter.api.VisibleRuns;
 import dev.sluice.reporter.logs.LogId;
 import dev.sluice.reporter.logs.LogNews;
 import dev.sluice.reporter.logs.Logs;
-import dev.sluice.service.Caller;
-import dev.sluice.service.Refusal;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.smallrye.common.annotation.Blocking;
 import jakarta.inject.Singleton;
@@ -19,20 +16,18 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of logs. To a token, another repository's run does not exist. */
+/** The bytes of logs, for a token. */
 @Singleton
 @Blocking
 @Path("/api/v1/runs/{run}/logs/{attempt}")
 public class LogsResource {
-    private final History history;
-    private final Caller caller;
+    private final VisibleRuns runs;
     private final LogRequests requests;
     private final Logs logs;
     private final LogNews news;
 
-    LogsResource(History history, Caller caller, LogRequests requests, Logs logs, LogNews news) {
-        this.history = history;
-        this.caller = caller;
+    LogsResource(VisibleRuns runs, LogRequests requests, Logs logs, LogNews news) {
+        this.runs = runs;
         this.requests = requests;
         this.logs = logs;
         this.news = news;
@@ -58,14 +53,7 @@ public class LogsResource {
     }
 
     private AttemptId visible(String run, String attempt) {
-        return QuarkusTransaction.requiringNew()
-                .call(() -> requests.attempt(
-                        LogRequests.parameter("run", run, RunId::new)
-                                .flatMap(history::info)
-                                .filter(info -> caller.sees(info.repository().name()))
-                                .orElseThrow(() -> Refusal.notFound("There is no run " + run + "."))
-                                .id(),
-                        attempt));
+        return QuarkusTransaction.requiringNew().call(() -> requests.attempt(runs.require(run), attempt));
     }
 
     private CompletionStage<Response> serve(LogId id, @Nullable String offset, @Nullable String wait) {

@@ -71,7 +71,6 @@
     <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-tables</artifactId>
-      <version>0.24.0</version>
     </dependency>
   </dependencies>
 

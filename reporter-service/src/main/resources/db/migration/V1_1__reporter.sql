@@ -52,42 +52,10 @@ create table attempt (
     failed_step integer,
     collected boolean not null default false,
     summary text,
+    has_summary boolean not null default false,
     requested_at timestamptz,
     queued_at timestamptz,
     started_at timestamptz,
     finished_at timestamptz
 );
 create index on attempt (run);
-
--- Runs that may have changed since GitHub was last told.
-create table due_report (
-    run text primary key,
-    changes bigint not null default 1,
-    failures integer not null default 0,
-    not_before timestamptz
-);
-
-create table sent_check (
-    external_id text primary key,
-    run text not null,
-    github_id bigint not null,
-    digest text
-);
-create index on sent_check (run);
-
-create table sent_comment (
-    thread text primary key,
-    github_id bigint not null,
-    digest text
-);
-
--- Answers to comments and clicks that have not been posted yet.
-create table due_reply (
-    id text primary key,
-    repository text not null,
-    installation bigint not null,
-    pr integer not null,
-    text text not null,
-    failures integer not null,
-    not_before timestamptz
-);

@@ -9,6 +9,7 @@ import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
 import dev.sluice.events.Json;
 import dev.sluice.events.Repository;
+import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunEvent.CellStatus;
 import dev.sluice.events.RunEvent.FileFault;
 import dev.sluice.events.RunEvent.RunChanged;
@@ -82,8 +83,7 @@ public abstract class ReporterFixture {
 
     @BeforeEach
     protected void openPullRequest() throws Exception {
-        hosted = github.createRepository("owner" + SERIAL.incrementAndGet() + "/rocket", Map.of("README", ""));
-        pr = hosted.openPullRequest("topic", Map.of("a", "1"));
+        moveToAnotherInstallation();
         eventually().until(() -> get("/q/health/ready").statusCode() == 200);
     }
 
@@ -159,18 +159,27 @@ public abstract class ReporterFixture {
         return new RunChanged(run, version, RunState.FAILED, null, null, FAULTS, List.of(), NOON);
     }
 
-    /** Publishes an event of a run or an attempt, and waits until it is stored and GitHub has been told all there is to tell. */
-    protected void settle(Event change) {
+    /** Publishes an event of a run or an attempt, and waits until it is stored and GitHub has been told all that may go at once. */
+    protected void settle(Event event) {
         String id = UUID.randomUUID().toString();
-        topics.publish(change, id);
+        topics.publish(event, id);
+        String due = event instanceof RunEvent.Replied reply
+                ? "due_reply where id = '" + reply.id() + "'"
+                : "report where installation is not null and changes > reported and run = '" + event.key() + "'";
         eventually()
-                .until(() -> QuarkusTransaction.requiringNew()
-                        .call(() -> database.createNativeQuery(
-                                        "select exists (select from inbox where id like ?1) and not exists (select from due_report)"
-                                                + " and not exists (select from due_reply)")
-                                .setParameter(1, "%" + id)
-                                .getSingleResult()
-                                .equals(true)));
+                .until(() -> isTrue("select exists (select from inbox where id like '%" + id
+                        + "') and not exists (select from " + due + ")"));
+    }
+
+    protected boolean isTrue(String query) {
+        return QuarkusTransaction.requiringNew()
+                .call(() -> database.createNativeQuery(query).getSingleResult().equals(true));
+    }
+
+    /** A new owner, with a repository and a pull request. */
+    protected void moveToAnotherInstallation() {
+        hosted = github.createRepository("owner" + SERIAL.incrementAndGet() + "/rocket", Map.of("README", ""));
+        pr = hosted.openPullRequest("topic", Map.of("a", "1"));
     }
 
     protected List<Call> calls() {

@@ -3,6 +3,7 @@ package dev.sluice.github;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.events.Sha;
+import java.net.URI;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -10,24 +11,27 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A check run as GitHub has it. */
-public record CheckRun(long id, @Nullable String externalId, Received output) {
+public record CheckRun(long id, @Nullable String externalId) {
     /** GitHub's limit on a summary, and on a comment, in UTF-8 bytes. */
     public static final int MAX_TEXT_BYTES = 65_535;
 
     public static final int MAX_ANNOTATIONS_PER_CALL = 50;
 
-    public record Received(int annotationsCount) {}
-
     public record Creation(
             String name,
             Sha headSha,
             String externalId,
-            @JsonUnwrapped Content content) {}
+            @JsonUnwrapped Content content) {
+        public Creation with(Content other) {
+            return new Creation(name, headSha, externalId, other);
+        }
+    }
 
     /** What an update may change. A completed check stays completed, whatever is sent later. */
     public record Content(
             Status status,
             @Nullable Conclusion conclusion,
+            @Nullable URI detailsUrl,
             @Nullable Instant startedAt,
             @Nullable Instant completedAt,
             Output output,
@@ -37,9 +41,8 @@ public record CheckRun(long id, @Nullable String externalId, Received output) {
             completedAt = completedAt == null ? null : completedAt.truncatedTo(ChronoUnit.SECONDS);
         }
 
-        public Content withAnnotations(List<Annotation> annotations) {
-            Output changed = new Output(output.title(), output.summary(), annotations);
-            return new Content(status, conclusion, startedAt, completedAt, changed, actions);
+        public Content withOutput(Output other) {
+            return new Content(status, conclusion, detailsUrl, startedAt, completedAt, other, actions);
         }
     }
 
@@ -49,7 +52,13 @@ public record CheckRun(long id, @Nullable String externalId, Received output) {
     /** A button, which GitHub shows once the check is completed. */
     public record Action(String label, String description, String identifier) {}
 
-    public record Annotation(String path, int startLine, int endLine, Level annotationLevel, String message) {}
+    public record Annotation(
+            String path,
+            int startLine,
+            int endLine,
+            Level annotationLevel,
+            @Nullable String title,
+            String message) {}
 
     public enum Level implements Spelled {
         NOTICE,

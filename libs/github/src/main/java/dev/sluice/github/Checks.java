@@ -2,6 +2,7 @@ package dev.sluice.github;
 
 import dev.sluice.events.Sha;
 import java.util.List;
+import java.util.function.Function;
 
 /** The App's check runs in one repository. */
 public final class Checks {
@@ -26,5 +27,13 @@ public final class Checks {
                 "list checks",
                 page -> (api, target) -> api.checks(target, commit.value(), session.appId(), "all", Pages.SIZE, page),
                 GitHubApi.CheckRuns::checkRuns);
+    }
+
+    /** All that a check has been given so far. */
+    public List<CheckRun.Annotation> annotations(long id) {
+        return session.readPages(
+                "list the annotations of check " + id,
+                page -> (api, target) -> api.annotations(target, id, Pages.SIZE, page),
+                Function.<List<CheckRun.Annotation>>identity());
     }
 }

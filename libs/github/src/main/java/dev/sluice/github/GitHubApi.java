@@ -118,6 +118,11 @@ public interface GitHubApi {
     CheckRun updateCheck(@BeanParam Target target, @RestPath long id, CheckRun.Content content);
 
     @GET
+    @Path(REPOSITORY + "/check-runs/{id}/annotations")
+    RestResponse<List<CheckRun.Annotation>> annotations(
+            @BeanParam Target target, @RestPath long id, @RestQuery("per_page") int size, @RestQuery int page);
+
+    @GET
     @Path(REPOSITORY + "/commits/{sha}/check-runs")
     RestResponse<CheckRuns> checks(
             @BeanParam Target target,

@@ -50,6 +50,17 @@ class SettingsFileTest {
     }
 
     @Test
+    void aClustersCreditIsOneLine() throws IOException {
+        assertThat(load(FULL.replace("slots: 2", "credit: Thanks to the Centre"))
+                        .clusters()
+                        .get("desk")
+                        .credit())
+                .contains("Thanks to the Centre");
+        assertThatThrownBy(() -> load(FULL.replace("slots: 2", "credit: \"a\\nb\"")))
+                .hasMessageContaining("one line of up to 500 characters");
+    }
+
+    @Test
     void provisioningHasSafeDefaults() throws IOException {
         Settings settings = load(FULL);
         assertThat(settings.clusters().get("ruby").keepFailed()).hasHours(72);

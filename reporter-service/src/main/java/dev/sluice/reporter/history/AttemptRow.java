@@ -8,9 +8,11 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Json;
 import dev.sluice.events.ResultEvent;
+import jakarta.persistence.Basic;
 import jakarta.persistence.Entity;
 import jakarta.persistence.EnumType;
 import jakarta.persistence.Enumerated;
+import jakarta.persistence.FetchType;
 import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Instant;
@@ -54,7 +56,11 @@ class AttemptRow {
     private @Nullable String steps;
     private @Nullable String command;
     private @Nullable Integer failedStep;
+
+    @Basic(fetch = FetchType.LAZY)
     private @Nullable String summary;
+
+    private boolean hasSummary;
     private boolean collected;
 
     AttemptRow() {}
@@ -117,8 +123,13 @@ class AttemptRow {
         verdict = event.verdict();
         failedStep = event.failedStep();
         summary = event.summary();
+        hasSummary = summary != null && !summary.isBlank();
         reason = event.reason();
         finishedAt = event.at();
+    }
+
+    boolean hasSummary() {
+        return hasSummary;
     }
 
     void collected() {

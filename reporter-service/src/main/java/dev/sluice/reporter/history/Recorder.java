@@ -58,7 +58,7 @@ public final class Recorder {
         }
         if (result instanceof ResultEvent.AttemptPending pending) {
             attempts.findOrAdd(attempt).pending(pending);
-            return Optional.empty();
+            return runIfCellIs(attempt, state -> state == CellState.QUEUED);
         }
         if (result instanceof ResultEvent.ToolchainsProvided provided) {
             attempts.findOrAdd(attempt).provided(provided);
@@ -66,6 +66,7 @@ public final class Recorder {
         }
         if (result instanceof ResultEvent.AttemptCollected) {
             attempts.findOrAdd(attempt).collected();
+            return runIfCellIs(attempt, CellState::isFinal);
         }
         if (result instanceof ResultEvent.StepStarted step) {
             attempts.findOrAdd(attempt).stepStarted(step);

@@ -3,13 +3,23 @@ package dev.sluice.reporter.publish;
 import dev.sluice.events.RunInfo;
 import dev.sluice.github.CheckRun;
 import dev.sluice.github.Checks;
+import dev.sluice.github.ExternalId;
 import dev.sluice.github.GitHubApp;
+import dev.sluice.github.GitHubFailure;
 import dev.sluice.messaging.Locks;
 import dev.sluice.reporter.history.History;
+import dev.sluice.reporter.history.Run;
+import dev.sluice.reporter.report.Annotations;
+import dev.sluice.reporter.report.Draft;
+import dev.sluice.reporter.report.Phase;
+import dev.sluice.reporter.report.Report;
 import jakarta.inject.Singleton;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
+import org.jboss.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +28,9 @@ import org.jspecify.annotations.Nullable;
  */
 @Singleton
 final class CheckSender {
+    private static final Logger LOG = Logger.getLogger(CheckSender.class);
+    private static final int INVALID = 422;
+
     private final GitHubApp github;
     private final SentChecks sentChecks;
     private final History history;
@@ -30,71 +43,104 @@ final class CheckSender {
         this.locks = locks;
     }
 
-    /** One for each check, in their order. It calls GitHub only if its check differs from the last one sent. */
-    List<Runnable> writes(RunInfo run, List<CheckRun.Creation> wanted) {
-        Round round = new Round(run);
-        return wanted.stream().<Runnable>map(check -> () -> round.send(check)).toList();
+    Round begin(Run run, int spent, Instant now) {
+        return new Round(run, spent, now);
     }
 
-    private final class Round {
+    final class Round {
+        final Budget budget;
         private final RunInfo run;
+        private final boolean ended;
         private final Map<String, SentCheck> sent;
         private @Nullable List<CheckRun> onGitHub;
         private @Nullable Boolean newest;
 
-        Round(RunInfo run) {
-            this.run = run;
+        private Round(Run whole, int spent, Instant now) {
+            run = whole.info();
+            ended = whole.state().isFinal();
             sent = sentChecks.byExternalId(run.id());
+            List<Optional<Shown>> jobs = run.jobs().stream()
+                    .map(job -> shown(ExternalId.ofJob(run.id(), job.key())))
+                    .toList();
+            budget = new Budget(spent, shown(ExternalId.ofPipeline(run.id())), jobs, now);
         }
 
-        void send(CheckRun.Creation check) {
-            Optional.ofNullable(sent.get(check.externalId()))
-                    .or(() -> adopt(check))
-                    .ifPresentOrElse(known -> update(known, check.content()), () -> create(check));
+        void send(Draft<CheckRun.Creation> draft, Budget.Part part) {
+            Optional.ofNullable(sent.get(draft.id()))
+                    .or(() -> adopt(draft))
+                    .ifPresentOrElse(known -> update(known, draft, part), () -> create(draft));
         }
 
-        private Optional<SentCheck> adopt(CheckRun.Creation check) {
+        private Optional<Shown> shown(ExternalId check) {
+            return Optional.ofNullable(sent.get(check.toString())).map(Sent::shown);
+        }
+
+        private Optional<SentCheck> adopt(Draft<?> draft) {
             if (onGitHub == null) {
                 onGitHub = checks().on(run.sha());
             }
             return onGitHub.stream()
-                    .filter(found -> check.externalId().equals(found.externalId()))
+                    .filter(found -> draft.id().equals(found.externalId()))
                     .findFirst()
-                    .map(found -> remember(check, found));
+                    .map(found -> remember(draft, found));
         }
 
         /** GitHub judges by the check of a name that was created last, so a late one would hide a later run's. */
-        private void create(CheckRun.Creation check) {
+        private void create(Draft<CheckRun.Creation> draft) {
             if (isNewest()) {
-                remember(check, checks().create(check)).shows(check.content());
+                CheckRun.Creation check = draft.render();
+                CheckRun created = orBare(check.content(), content -> checks().create(check.with(content)));
+                remember(draft, created).created(draft, check, budget);
             }
         }
 
         /** Asked under the lock, so a later run that is not known yet creates its checks after this round's. */
         private boolean isNewest() {
             if (newest == null) {
-                locks.hold("checks " + run.sha() + " " + run.check());
+                locks.hold("checks " + run.repository().name() + " " + run.sha() + " " + run.check());
                 newest = history.laterRunsOnCommit(run)
                         .noneMatch(later -> later.check().equals(run.check()));
             }
             return newest;
         }
 
-        /** GitHub appends annotations, so they follow the update, and only those that its answer shows to be missing. */
-        private void update(SentCheck known, CheckRun.Content content) {
-            known.bringTo(content, () -> {
-                List<CheckRun.Annotation> all = content.output().annotations();
-                int present = checks().update(known.githubId(), content.withAnnotations(List.of()))
-                        .output()
-                        .annotationsCount();
-                if (present < all.size()) {
-                    checks().update(known.githubId(), content.withAnnotations(all.subList(present, all.size())));
-                }
-            });
+        /** A job that is complete is not rendered again for each event of the others, but once more when the run ends. */
+        private void update(SentCheck known, Draft<CheckRun.Creation> draft, Budget.Part part) {
+            if (part == Budget.Part.JOB && !ended && known.shown().phase() == Phase.COMPLETE) {
+                return;
+            }
+            long id = known.githubId();
+            known.bringTo(
+                    draft,
+                    part,
+                    budget,
+                    check -> orBare(withNewAnnotations(id, check.content()), content -> checks().update(id, content)));
         }
 
-        private SentCheck remember(CheckRun.Creation check, CheckRun created) {
-            SentCheck known = new SentCheck(run.id(), check, created.id());
+        /** GitHub appends annotations, and only it knows what became of a write whose reply or commit was lost. */
+        private CheckRun.Content withNewAnnotations(long id, CheckRun.Content content) {
+            CheckRun.Output output = content.output();
+            if (output.annotations().isEmpty()) {
+                return content;
+            }
+            var missing = Annotations.missing(output.annotations(), checks().annotations(id));
+            return content.withOutput(new CheckRun.Output(output.title(), output.summary(), missing));
+        }
+
+        private CheckRun orBare(CheckRun.Content content, Function<CheckRun.Content, CheckRun> write) {
+            try {
+                return write.apply(content);
+            } catch (GitHubFailure.Refused refused) {
+                if (refused.status() != INVALID) {
+                    throw refused;
+                }
+                LOG.warnf("Run %s: %s. Sending the check without its text", run.id(), refused.getMessage());
+                return write.apply(Report.bare(content));
+            }
+        }
+
+        private SentCheck remember(Draft<?> draft, CheckRun created) {
+            SentCheck known = new SentCheck(run.id(), draft.id(), created.id());
             sentChecks.persist(known);
             return known;
         }

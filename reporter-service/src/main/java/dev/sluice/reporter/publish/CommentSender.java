@@ -6,6 +6,7 @@ import dev.sluice.github.GitHubApp;
 import dev.sluice.github.GitHubFailure;
 import dev.sluice.messaging.Locks;
 import dev.sluice.reporter.history.History;
+import dev.sluice.reporter.report.Draft;
 import dev.sluice.reporter.report.Report;
 import jakarta.inject.Singleton;
 import java.util.Optional;
@@ -25,32 +26,33 @@ final class CommentSender {
         this.locks = locks;
     }
 
-    void send(RunInfo run, Report.PullRequestComment comment) {
-        String thread = run.repository().name() + "#" + comment.pullRequest() + " " + comment.marker();
+    void send(RunInfo run, Report.PullRequestComment comment, Budget budget) {
+        Draft<String> draft = comment.body();
+        String marker = draft.id();
+        String thread = run.repository().name() + "#" + comment.pullRequest() + " " + marker;
         // Asked under the lock, so an older run's write is either over before the newer one's begins, or never made.
         locks.hold("comment " + thread);
         if (history.laterRunsOfPipelineOnPullRequest(run)
                 .filter(later -> !later.outdated())
                 .map(Report::marker)
-                .anyMatch(comment.marker()::equals)) {
+                .anyMatch(marker::equals)) {
             return;
         }
         Comments comments = github.comments(run.repository());
         Optional<SentComment> known = sentComments
                 .findByIdOptional(thread)
-                .or(() -> comments.findOwn(comment.pullRequest(), comment.marker())
-                        .map(id -> remember(thread, id)));
+                .or(() -> comments.findOwn(comment.pullRequest(), marker).map(id -> remember(thread, id)));
         if (known.isPresent()) {
-            update(comments, known.get(), comment.body());
+            update(comments, known.get(), draft, budget);
         } else if (comment.worthPosting()) {
-            remember(thread, comments.create(comment.pullRequest(), comment.body()))
-                    .shows(comment.body());
+            String body = draft.render();
+            remember(thread, comments.create(comment.pullRequest(), body)).created(draft, body, budget);
         }
     }
 
-    private void update(Comments comments, SentComment known, String body) {
+    private void update(Comments comments, SentComment known, Draft<String> draft, Budget budget) {
         try {
-            known.bringTo(body, () -> comments.update(known.githubId(), body));
+            known.bringTo(draft, Budget.Part.COMMENT, budget, body -> comments.update(known.githubId(), body));
         } catch (GitHubFailure.NotFound deleted) {
             // The next round posts a new one.
             sentComments.delete(known);

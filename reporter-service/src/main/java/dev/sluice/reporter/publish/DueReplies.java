@@ -6,7 +6,7 @@ import java.util.List;
 
 @ApplicationScoped
 class DueReplies implements PanacheRepositoryBase<DueReply, String> {
-    List<String> ids() {
-        return listAll().stream().map(DueReply::id).toList();
+    List<DueReply.Key> keys() {
+        return listAll().stream().map(DueReply::key).toList();
     }
 }

@@ -21,6 +21,8 @@ class DueReply {
     private int failures;
     private @Nullable Instant notBefore;
 
+    record Key(String id, long installation) {}
+
     DueReply() {}
 
     DueReply(RunEvent.Replied reply, long installation) {
@@ -29,6 +31,10 @@ class DueReply {
         this.installation = installation;
         this.pr = reply.pr();
         this.text = reply.text();
+    }
+
+    Key key() {
+        return new Key(id, installation);
     }
 
     String id() {

@@ -24,8 +24,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jboss.logging.Logger;
 
 /**
- * Brings GitHub up to date with a run: it renders the newest state, and sends what differs from the last one sent. A
- * round reads, calls GitHub, and only then commits, so no commit stands between a verdict and its check.
+ * Brings GitHub up to date with a run: it renders the newest state, and sends what differs from the last one sent, as
+ * the {@link Budget} allows. A round reads, calls GitHub, and only then commits, so no commit stands between a verdict
+ * and its check.
  */
 @Startup
 @Singleton
@@ -34,22 +35,28 @@ public final class Publisher {
     /** Each holds a database connection while it calls GitHub. */
     private static final int THREADS = 8;
 
+    private static final int THREADS_PER_INSTALLATION = 3;
     private static final int ROUND_TIMEOUT_SECONDS = 30 * 60;
 
+    private record Key(RunId run, long installation) {}
+
     private final History history;
-    private final DueReports dueReports;
+    private final StoredEvidence evidence;
+    private final ReportRows reports;
     private final CheckSender checks;
     private final CommentSender comments;
     private final Locks locks;
     private final Transactions transactions;
     private final Clock clock;
-    private final Reconciler<RunId> reconciler;
+    private final Reconciler<Key> reconciler;
+    private final Turns<Key> turns = new Turns<>(THREADS_PER_INSTALLATION, this::wake);
     /** Runs that have ended since their round began, which then gives way to the verdict. */
     private final Set<RunId> justEnded = ConcurrentHashMap.newKeySet();
 
     Publisher(
             History history,
-            DueReports dueReports,
+            StoredEvidence evidence,
+            ReportRows reports,
             CheckSender checks,
             CommentSender comments,
             Locks locks,
@@ -57,64 +64,82 @@ public final class Publisher {
             Clock clock,
             Reconcilers reconcilers) {
         this.history = history;
-        this.dueReports = dueReports;
+        this.evidence = evidence;
+        this.reports = reports;
         this.checks = checks;
         this.comments = comments;
         this.locks = locks;
         this.transactions = transactions;
         this.clock = clock;
-        reconciler = reconcilers.create("reports", THREADS, Duration.ofSeconds(30), dueReports::runs, this::round);
+        reconciler = reconcilers.create(
+                "reports",
+                THREADS,
+                Duration.ofSeconds(30),
+                this::due,
+                key -> turns.take(key.installation(), key, () -> round(key)));
     }
 
     /** Call it inside the transaction that changed the run. */
     public void request(RunInfo run, boolean ended) {
-        if (run.repository().installation() == null) {
+        Long installation = run.repository().installation();
+        if (installation == null) {
             return;
         }
-        dueReports.add(run.id());
+        reports.noteChange(run.id(), installation);
         transactions.afterCommit(() -> {
             if (ended) {
                 justEnded.add(run.id());
             }
-            reconciler.wake(run.id());
+            wake(new Key(run.id(), installation));
         });
     }
 
     /** Call it inside the transaction that stored something more of a run, which may have ended or be unknown yet. */
     public void refresh(RunId run) {
-        if (history.info(run)
-                .filter(known -> known.repository().installation() == null)
-                .isEmpty()) {
-            dueReports.add(run);
-            reconciler.wakeAfterCommit(run);
-        }
+        reports.noteResults(run).ifPresent(installation -> reconciler.wakeAfterCommit(new Key(run, installation)));
     }
 
-    private void round(RunId run) {
-        justEnded.remove(run);
+    private List<Key> due() {
+        return reports.dueAt(clock.instant()).stream()
+                .map(row -> new Key(row.run(), row.installation().orElseThrow()))
+                .toList();
+    }
+
+    private void round(Key key) {
+        justEnded.remove(key.run());
         QuarkusTransaction.requiringNew().timeout(ROUND_TIMEOUT_SECONDS).run(() -> {
-            locks.hold("report " + run);
-            dueReports.findByIdOptional(run.value()).ifPresent(due -> publishWhenAllowed(run, due));
+            locks.hold("report " + key.run());
+            reports.findByIdOptional(key.run().value())
+                    .ifPresent(row -> row.dueAt().ifPresent(time -> publishAt(time, key, row)));
         });
     }
 
-    private void publishWhenAllowed(RunId run, DueReport due) {
-        Optional<Instant> later = due.notBefore().filter(clock.instant()::isBefore);
-        if (later.isPresent()) {
-            wakeAt(run, later.get());
+    private void publishAt(Instant time, Key key, ReportRow row) {
+        if (time.isAfter(clock.instant())) {
+            wakeAt(key, time);
             return;
         }
-        history.find(run)
-                .filter(known -> known.info().repository().installation() != null)
-                .flatMap(this::publish)
-                .ifPresentOrElse(failure -> postpone(run, due, failure), () -> dueReports.removeIfUnchanged(due));
+        history.find(key.run())
+                .ifPresentOrElse(run -> publish(key, row, run), () -> reports.reported(row, 0, Optional.empty()));
+    }
+
+    private void publish(Key key, ReportRow row, Run run) {
+        Report report = new Report(run, evidence.of(key.run(), row.hasResults()));
+        CheckSender.Round round = checks.begin(run, row.writes(), clock.instant());
+        Budget budget = round.budget;
+        List<Runnable> writes = new ArrayList<>();
+        writes.add(() -> round.send(report.pipelineCheck(), Budget.Part.PIPELINE));
+        report.jobChecks().forEach(job -> writes.add(() -> round.send(job.get(), Budget.Part.JOB)));
+        writes.add(() -> report.comment().ifPresent(comment -> comments.send(run.info(), comment, budget)));
+
+        send(run, writes).ifPresentOrElse(failure -> postpone(key, row, budget, failure), () -> {
+            reports.reported(row, budget.written(), budget.next());
+            budget.next().ifPresent(time -> wakeAt(key, time));
+        });
     }
 
     /** What GitHub refuses holds back nothing else. When it asks for patience, the rest waits too. */
-    private Optional<GitHubFailure> publish(Run run) {
-        Report report = Report.of(run);
-        List<Runnable> writes = new ArrayList<>(checks.writes(run.info(), report.checks()));
-        report.comment().ifPresent(comment -> writes.add(() -> comments.send(run.info(), comment)));
+    private Optional<GitHubFailure> send(Run run, List<Runnable> writes) {
         Optional<GitHubFailure> refusal = Optional.empty();
         for (Runnable write : writes) {
             if (!run.state().isFinal() && justEnded.contains(run.info().id())) {
@@ -131,21 +156,26 @@ public final class Publisher {
         return refusal;
     }
 
-    private void postpone(RunId run, DueReport due, GitHubFailure failure) {
-        Patience.nextTry(failure, due.failures(), clock.instant())
+    private void postpone(Key key, ReportRow row, Budget budget, GitHubFailure failure) {
+        boolean refused = !(failure instanceof GitHubFailure.TryLater);
+        Patience.nextTry(failure, row.failures(refused), clock.instant())
                 .ifPresentOrElse(
                         next -> {
-                            LOG.warnf("Run %s: %s. Trying again at %s", run, failure.getMessage(), next);
-                            dueReports.postpone(due, next);
-                            wakeAt(run, next);
+                            LOG.warnf("Run %s: %s. Trying again at %s", key.run(), failure.getMessage(), next);
+                            reports.postpone(row, budget.written(), next, refused);
+                            wakeAt(key, next);
                         },
                         () -> {
-                            LOG.errorf("Run %s: %s. Giving up on its report", run, failure.getMessage());
-                            dueReports.removeIfUnchanged(due);
+                            LOG.errorf("Run %s: %s. Giving up on its report", key.run(), failure.getMessage());
+                            reports.reported(row, budget.written(), Optional.empty());
                         });
     }
 
-    private void wakeAt(RunId run, Instant time) {
-        reconciler.wakeIn(run, Duration.between(clock.instant(), time).plusMillis(1));
+    private void wake(Key key) {
+        reconciler.wake(key);
+    }
+
+    private void wakeAt(Key key, Instant time) {
+        reconciler.wakeIn(key, Duration.between(clock.instant(), time).plusMillis(1));
     }
 }

@@ -22,7 +22,7 @@ import org.jboss.logging.Logger;
 @Singleton
 public final class Replies {
     private static final Logger LOG = Logger.getLogger(Replies.class);
-    private static final int THREADS = 2;
+    private static final int THREADS = 3;
     private static final int ROUND_TIMEOUT_SECONDS = 30 * 60;
 
     private final GitHubApp github;
@@ -30,7 +30,8 @@ public final class Replies {
     private final Locks locks;
     private final Transactions transactions;
     private final Clock clock;
-    private final Reconciler<String> reconciler;
+    private final Reconciler<DueReply.Key> reconciler;
+    private final Turns<DueReply.Key> turns = new Turns<>(1, this::wake);
 
     Replies(
             GitHubApp github,
@@ -44,7 +45,12 @@ public final class Replies {
         this.locks = locks;
         this.transactions = transactions;
         this.clock = clock;
-        reconciler = reconcilers.create("replies", THREADS, Duration.ofSeconds(30), dueReplies::ids, this::round);
+        reconciler = reconcilers.create(
+                "replies",
+                THREADS,
+                Duration.ofSeconds(30),
+                dueReplies::keys,
+                key -> turns.take(key.installation(), key, () -> round(key.id())));
     }
 
     /** Call it inside the transaction that takes the event. */
@@ -52,7 +58,7 @@ public final class Replies {
         Long installation = reply.repository().installation();
         if (installation != null && dueReplies.findByIdOptional(reply.id()).isEmpty()) {
             dueReplies.persist(new DueReply(reply, installation));
-            transactions.afterCommit(() -> reconciler.wake(reply.id()));
+            transactions.afterCommit(() -> wake(new DueReply.Key(reply.id(), installation)));
         }
     }
 
@@ -94,7 +100,11 @@ public final class Replies {
                         });
     }
 
+    private void wake(DueReply.Key key) {
+        reconciler.wake(key);
+    }
+
     private void wakeAt(DueReply due, Instant time) {
-        reconciler.wakeIn(due.id(), Duration.between(clock.instant(), time).plusMillis(1));
+        reconciler.wakeIn(due.key(), Duration.between(clock.instant(), time).plusMillis(1));
     }
 }

@@ -1,7 +1,6 @@
 package dev.sluice.reporter.publish;
 
 import dev.sluice.events.RunId;
-import dev.sluice.github.CheckRun;
 import jakarta.persistence.Entity;
 import jakarta.persistence.Id;
 
@@ -15,9 +14,9 @@ class SentCheck extends Sent {
 
     SentCheck() {}
 
-    SentCheck(RunId run, CheckRun.Creation check, long githubId) {
+    SentCheck(RunId run, String externalId, long githubId) {
         super(githubId);
-        this.externalId = check.externalId();
+        this.externalId = externalId;
         this.run = run.value();
     }
 

@@ -11,7 +11,9 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -28,6 +30,34 @@ final class Cells {
                 .stream()
                 .map(count -> count.getValue() + " " + count.getKey())
                 .collect(joining(", "));
+    }
+
+    /** Such as "**3 passed, 1 failed, 0 infrastructure errors**", which tells the code's faults from the clusters'. */
+    static String counts(List<RunView.Cell> cells) {
+        long passed = count(cells, standing -> standing == Standing.PASSED);
+        long infrastructure = count(cells, standing -> standing == Standing.INFRA_ERROR);
+        long failed = count(cells, Standing::isTrouble) - infrastructure;
+        long others = cells.size() - passed - failed - infrastructure;
+        return "**" + passed + " passed, " + failed + " failed, " + infrastructure + " infrastructure error"
+                + (infrastructure == 1 ? "" : "s") + "**"
+                + (others == 0 ? "" : ", " + others + " skipped or cancelled");
+    }
+
+    static Optional<RunView.Attempt> newest(RunView.Cell cell) {
+        return cell.attempts().stream().reduce((earlier, later) -> later);
+    }
+
+    static Stream<RunView.Attempt> newestAttempts(List<RunView.Cell> cells) {
+        return cells.stream().flatMap(cell -> newest(cell).stream());
+    }
+
+    /** It leads to the newest attempt's log. */
+    static String linkedName(RunView.Cell cell, Evidence evidence) {
+        return Markdown.link(Markdown.code(cell.name()), newest(cell).flatMap(attempt -> evidence.log(attempt.id())));
+    }
+
+    static String nodes(RunView.Cell cell) {
+        return Markdown.code(newest(cell).map(RunView.Attempt::nodes).orElse(""));
     }
 
     static String label(RunView.Cell cell) {
@@ -63,5 +93,9 @@ final class Cells {
                 .sorted(Comparator.comparing((RunView.Cell cell) ->
                                 cell.advisory() || !Standing.of(cell).isTrouble())
                         .thenComparing(cell -> Standing.of(cell)));
+    }
+
+    private static long count(List<RunView.Cell> cells, Predicate<Standing> wanted) {
+        return cells.stream().map(Standing::of).filter(wanted).count();
     }
 }

@@ -12,6 +12,11 @@ import java.net.URLEncoder;
 public record Reply(String marker, String body) {
     public static Reply of(String id, String text) {
         String marker = "<!-- sluice reply=" + URLEncoder.encode(id, UTF_8) + " -->";
-        return new Reply(marker, new Markdown().paragraph(marker).block(text).toString());
+        return new Reply(
+                marker,
+                new Markdown("The rest is left out.")
+                        .paragraph(marker)
+                        .block(text)
+                        .toString());
     }
 }

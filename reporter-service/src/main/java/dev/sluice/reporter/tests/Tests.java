@@ -45,7 +45,7 @@ public final class Tests implements Expiring {
                 join test_report mine on mine.run = run.id and mine.cell = cell.position
                     and (other.id <> run.id or (earlier.cell = mine.cell and earlier.number < mine.number))
                 join notable_test failure on failure.attempt = earlier.attempt and failure.failed
-                where run.id = :run and (
+                where run.id = :run and %s and (
                     select failure.key = any(keys) from passed_tests passed
                     where passed.attempt = mine.attempt and lowest <= failure.key
                     order by lowest desc limit 1)
@@ -61,7 +61,7 @@ public final class Tests implements Expiring {
                 (select test from notable_test failure
                  where failure.attempt = source and failure.position = ranked.position and place <= :room)
             from ranked where place <= :room or place_in_attempt = 1 order by place
-            """.formatted(SAME_COMMIT);
+            """.formatted(SAME_COMMIT, among("mine.attempt"));
 
     private final Session database;
 
@@ -78,18 +78,27 @@ public final class Tests implements Expiring {
 
     /** The failures of each cell's newest attempt come before those that were retried. */
     public TestList of(RunId run, int maxNotable) {
+        return of(run, List.of(), maxNotable);
+    }
+
+    /** Of those attempts alone, so that the run's others cannot crowd them out. With none named, of all. */
+    public TestList of(RunId run, List<AttemptId> attempts, int maxNotable) {
+        String[] only = attempts.stream().map(AttemptId::toString).toArray(String[]::new);
         List<CountsRow> reports = database.createNativeQuery(
-                        "select attempt, passed, failed, skipped, flaky from test_report where run = ?1 order by cell, number",
+                        "select attempt, passed, failed, skipped, flaky from test_report where run = :run and "
+                                + among("attempt") + " order by cell, number",
                         CountsRow.class)
-                .setParameter(1, run.value())
+                .setParameter("run", run.value())
+                .setParameter("only", only)
                 .list();
         if (reports.isEmpty()) {
             return new TestList(List.of(), List.of());
         }
-        List<TestList.Entry> notable = new ArrayList<>(reported(run, maxNotable));
+        List<TestList.Entry> notable = new ArrayList<>(reported(run, only, maxNotable));
         Map<String, Integer> renamed = new HashMap<>();
         for (FlakyRow row : database.createNativeQuery(FAILED_AND_THEN_PASSED, FlakyRow.class)
                 .setParameter("run", run.value())
+                .setParameter("only", only)
                 .setParameter("room", maxNotable - notable.size())
                 .list()) {
             renamed.put(row.attempt(), row.total());
@@ -149,19 +158,24 @@ public final class Tests implements Expiring {
                 .executeUpdate();
     }
 
-    private List<TestList.Entry> reported(RunId run, int limit) {
+    private static String among(String attempt) {
+        return "(cardinality(cast(:only as text[])) = 0 or " + attempt + " = any(cast(:only as text[])))";
+    }
+
+    private List<TestList.Entry> reported(RunId run, String[] only, int limit) {
         return database
                 .createNativeQuery("""
                         select report.attempt, test from test_report report
                         join notable_test notable on notable.attempt = report.attempt
                         left join cell on cell.run = report.run and cell.position = report.cell
-                        where report.run = ?1
+                        where report.run = :run and %s
                         order by notable.failed desc, report.number < coalesce(cell.attempts, 0),
                             report.cell, report.number desc, notable.position
-                        limit ?2
-                        """, NotableRow.class)
-                .setParameter(1, run.value())
-                .setParameter(2, limit)
+                        limit :room
+                        """.formatted(among("report.attempt")), NotableRow.class)
+                .setParameter("run", run.value())
+                .setParameter("only", only)
+                .setParameter("room", limit)
                 .list()
                 .stream()
                 .map(row -> new TestList.Entry(AttemptId.fromString(row.attempt()), parse(row.test())))

@@ -49,8 +49,7 @@ class AccessTest extends PagesFixture {
             assertThat(page("/runs/" + other.id() + below, cookie).statusCode()).isEqualTo(401);
         }
         String borrowed = signedPath(run).replace(run.id().value(), other.id().value());
-        for (String path :
-                List.of(borrowed, "/", "/clusters", "/?repository=" + hosted.name())) {
+        for (String path : List.of(borrowed, "/", "/clusters", "/?repository=" + hosted.name())) {
             assertThat(page(path, cookie).statusCode()).as(path).isEqualTo(401);
         }
         assertThat(page(signedPath(run) + "x", NO_COOKIE).statusCode()).isEqualTo(401);

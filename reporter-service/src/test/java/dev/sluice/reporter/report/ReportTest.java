@@ -29,9 +29,6 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import org.commonmark.ext.gfm.tables.TablesExtension;
-import org.commonmark.parser.Parser;
-import org.commonmark.renderer.html.HtmlRenderer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -56,7 +53,7 @@ class ReportTest {
             """)
     void thePipelinesCheck(
             String name, RunState state, String cells, Status status, Conclusion conclusion, String title) {
-        CheckRun.Creation check = Report.of(run(state, cells(cells).size(), cells(cells)))
+        CheckRun.Creation check = Rendered.of(run(state, cells(cells).size(), cells(cells)))
                 .checks()
                 .get(0);
         assertThat(check.name()).isEqualTo("CI");
@@ -80,7 +77,7 @@ class ReportTest {
             """)
     void aJobsCheck(String name, RunState state, int size, String cells, Status status, Conclusion conclusion) {
         CheckRun.Creation check =
-                Report.of(run(state, size, cells(cells))).checks().get(1);
+                Rendered.of(run(state, size, cells(cells))).checks().get(1);
         assertThat(check.name()).isEqualTo("CI / test");
         assertThat(check.content().status()).isEqualTo(status);
         assertThat(check.content().conclusion()).isEqualTo(conclusion);
@@ -90,7 +87,7 @@ class ReportTest {
     void aJobSkippedAfterAFailureDoesNotPass() {
         var skipped = new RunView.Cell("test", "test", CellState.SKIPPED, "needs build", true, false, List.of());
         CheckRun.Creation job =
-                Report.of(run(RunState.FAILED, 1, List.of(skipped))).checks().get(1);
+                Rendered.of(run(RunState.FAILED, 1, List.of(skipped))).checks().get(1);
 
         assertThat(job.content().conclusion()).isEqualTo(Conclusion.CANCELLED);
         assertThat(job.content().output().title()).isEqualTo("Not run");
@@ -98,7 +95,7 @@ class ReportTest {
 
     @Test
     void aForgivenFailureIsRedOnItsJobAndAdvisoryInAGreenPipeline() {
-        Report report = Report.of(run(RunState.PASSED, 1, List.of(advisory(CellState.FAILED))));
+        Rendered report = Rendered.of(run(RunState.PASSED, 1, List.of(advisory(CellState.FAILED))));
 
         assertThat(report.checks())
                 .extracting(check -> check.content().conclusion())
@@ -113,7 +110,7 @@ class ReportTest {
     void aForgivenFailureNeitherNamesNorHidesWhatFailedTheRun() {
         List<RunView.Cell> cells = new ArrayList<>(Collections.nCopies(999, advisory(CellState.BUILD_FAILED)));
         cells.add(cell("slow", CellState.TIMED_OUT, null));
-        CheckRun.Output output = Report.of(run(RunState.FAILED, 1_000, cells))
+        CheckRun.Output output = Rendered.of(run(RunState.FAILED, 1_000, cells))
                 .checks()
                 .get(0)
                 .content()
@@ -131,7 +128,7 @@ class ReportTest {
         CANCELLED | CANCELLED | Re-run all, Re-run failed
         """)
     void finishedChecksOfferARerun(RunState state, String cells, String labels) {
-        assertThat(Report.of(run(state, 1, cells(cells))).checks())
+        assertThat(Rendered.of(run(state, 1, cells(cells))).checks())
                 .map(check -> String.join(", ", buttons(check)))
                 .containsExactly(labels, labels);
     }
@@ -140,7 +137,7 @@ class ReportTest {
     void aRunWithNoPullRequestAsksForApprovalByButtonOrToken() {
         var run = new Run(info("CI", 1, null), RunState.WAITING, null, "maintain", List.of(), null, cells("WAITING"));
 
-        assertThat(Report.of(run).checks()).singleElement().satisfies(check -> {
+        assertThat(Rendered.of(run).checks()).singleElement().satisfies(check -> {
             assertThat(check.content().conclusion()).isEqualTo(Conclusion.ACTION_REQUIRED);
             assertThat(buttons(check)).containsExactly("Approve");
             assertThat(check.content().output().summary())
@@ -152,7 +149,7 @@ class ReportTest {
     @Test
     void aRunThatWaitsForItsGroupIsQueuedAndSaysWhy() {
         var run = new Run(info("CI", 1), RunState.WAITING, "Waiting for gpu.", null, List.of(), null, cells("WAITING"));
-        CheckRun.Content content = Report.of(run).checks().get(0).content();
+        CheckRun.Content content = Rendered.of(run).checks().get(0).content();
 
         assertThat(content.status()).isEqualTo(Status.QUEUED);
         assertThat(content.output().title()).isEqualTo("Waiting for gpu.");
@@ -175,7 +172,7 @@ class ReportTest {
                 Map.of());
         var cell = new RunView.Cell("test", "test", CellState.WAITING, null, false, false, List.of(lost));
         List<CheckRun.Creation> checks =
-                Report.of(run(RunState.RUNNING, 1, List.of(cell))).checks();
+                Rendered.of(run(RunState.RUNNING, 1, List.of(cell))).checks();
 
         assertThat(checks).allMatch(check -> check.content().status() == Status.IN_PROGRESS);
         assertThat(checks.get(0).content().output().summary()).contains("1 waiting; 1 retried");
@@ -187,24 +184,22 @@ class ReportTest {
     void theCommentNamesTheCommitAndWhatBroke() {
         var cells = List.of(
                 cell("test (ib)", CellState.PASSED, null), cell("test (tcp)", CellState.FAILED, "Unit exited with 1"));
-        assertThat(Report.of(run(RunState.FAILED, 2, cells))
-                        .comment()
-                        .orElseThrow()
-                        .body())
-                .isEqualTo("""
+        assertThat(Rendered.of(run(RunState.FAILED, 2, cells)).comment()).isEqualTo("""
                 <!-- sluice pipeline=ci -->
 
                 ### ❌ `CI`: Failed
 
                 Run `0123456789ab` on abababababababababababababababababababab. Logs: `sluice logs 0123456789ab`
 
+                **1 passed, 1 failed, 0 infrastructure errors**
+
                 | Job | Result | Cells |
                 |---|---|---|
                 | `test` | ❌ Failed | 1 failed, 1 passed |
 
-                | Cell | Result | Reason |
-                |---|---|---|
-                | `test (tcp)` | ❌ Failed | `Unit exited with 1` |
+                | Cell | Result | Nodes | Reason |
+                |---|---|---|---|
+                | `test (tcp)` | ❌ Failed |  | `Unit exited with 1` |
                 """);
     }
 
@@ -213,7 +208,8 @@ class ReportTest {
         List<FileFault> faults = IntStream.range(0, 60)
                 .mapToObj(line -> new FileFault(".sluice/ci.yml", line + 3, 5, "bad"))
                 .toList();
-        CheckRun.Output output = Report.of(new Run(info("CI", 0), RunState.FAILED, null, null, faults, NOON, List.of()))
+        CheckRun.Output output = Rendered.of(
+                        new Run(info("CI", 0), RunState.FAILED, null, null, faults, NOON, List.of()))
                 .checks()
                 .get(0)
                 .content()
@@ -228,13 +224,14 @@ class ReportTest {
         List<RunView.Cell> cells = new ArrayList<>(
                 Collections.nCopies(999, cell("𝔤".repeat(300), CellState.TIMED_OUT, "€".repeat(5_000))));
         cells.add(cell("the last", CellState.FAILED, null));
-        assertThat(texts(Report.of(run(RunState.FAILED, 1_000, cells)))).allSatisfy(text -> {
-            assertThat(text.getBytes(UTF_8).length).isBetween(60_000, CheckRun.MAX_TEXT_BYTES);
-            assertThat(text)
-                    .contains("the last")
-                    .doesNotContain("\uFFFD")
-                    .endsWith(" |\n\n\nThe rest is left out, since GitHub takes no more.\n");
-        });
+        assertThat(texts(Rendered.of(run(RunState.FAILED, 1_000, cells))).limit(2))
+                .allSatisfy(text -> {
+                    assertThat(text.getBytes(UTF_8).length).isBetween(60_000, CheckRun.MAX_TEXT_BYTES);
+                    assertThat(text)
+                            .contains("the last")
+                            .doesNotContain("\uFFFD")
+                            .endsWith(" |\n\nThere is more than fits here: see `sluice status 0123456789ab`.\n");
+                });
     }
 
     @Test
@@ -242,7 +239,8 @@ class ReportTest {
         for (CellState state : List.of(CellState.WAITING, CellState.PASSED)) {
             var build = new RunView.Cell(
                     "toolchain mpi on ruby", "toolchain mpi on ruby", state, null, false, false, List.of());
-            Report report = Report.of(run(RunState.RUNNING, 1, List.of(cell("test", CellState.QUEUED, null), build)));
+            Rendered report =
+                    Rendered.of(run(RunState.CANCELLED, 1, List.of(cell("test", CellState.CANCELLED, null), build)));
 
             assertThat(report.checks()).map(CheckRun.Creation::name).containsExactly("CI", "CI / test");
             assertThat(texts(report)
@@ -254,7 +252,7 @@ class ReportTest {
 
     @Test
     void aMergeConflictIsNotCalledAFailedBuild() {
-        Report report = Report.of(
+        Rendered report = Rendered.of(
                 run(RunState.FAILED, 1, List.of(cell("test", CellState.BUILD_FAILED, "Merge conflict: a.c:3"))));
 
         assertThat(report.checks())
@@ -290,18 +288,14 @@ class ReportTest {
                 List.of(new FileFault(words, 1, 1, words)),
                 NOON,
                 List.of(cell(words, CellState.FAILED, words)));
-        var tables = List.of(TablesExtension.create());
-        return texts(Report.of(run))
-                .map(Parser.builder().extensions(tables).build()::parse)
-                .map(HtmlRenderer.builder().extensions(tables).build()::render)
+        return texts(Rendered.of(run))
+                .map(Rendered::html)
                 .map(html -> html.replaceAll("<code>[^<]*</code>", "CODE"))
                 .toList();
     }
 
-    private static Stream<String> texts(Report report) {
-        return Stream.concat(
-                report.checks().stream().map(check -> check.content().output().summary()),
-                report.comment().stream().map(Report.PullRequestComment::body));
+    private static Stream<String> texts(Rendered report) {
+        return report.texts().stream();
     }
 
     private static List<RunView.Cell> cells(String states) {

@@ -95,7 +95,9 @@ class RetentionTest extends ReporterFixture {
         settle(ended(busy, Duration.ofHours(-1)));
         Instant later = Instant.now().plus(Duration.ofHours(1).plusMinutes(1));
         try {
-            update("insert into due_report (run, not_before) values (?1, now() + interval '1 hour')", due);
+            update(
+                    "insert into due_report (run, installation, not_before) values (?1, 1, now() + interval '1 hour')",
+                    due);
             QuarkusTransaction.requiringNew().run(() -> {
                 kept.keep(busy.id());
                 retention.sweep(later);

@@ -22,7 +22,8 @@ public record Check(
         List<Annotation> annotations,
         List<Action> actions,
         Instant writtenAt) {
-    public record Annotation(String path, int line, String level, String message) {}
+    public record Annotation(
+            String path, int line, String level, @Nullable String title, String message) {}
 
     public record Action(String label, String identifier) {}
 

@@ -24,6 +24,7 @@ record CheckEndpoints(Site site) {
         return List.of(
                 Route.rest("POST /repos/{owner}/{repo}/check-runs", this::create),
                 Route.rest("PATCH /repos/{owner}/{repo}/check-runs/{check_run_id}", this::update),
+                Route.rest("GET /repos/{owner}/{repo}/check-runs/{check_run_id}/annotations", this::annotations),
                 Route.rest("GET /repos/{owner}/{repo}/commits/{ref}/check-runs", this::list));
     }
 
@@ -44,6 +45,16 @@ record CheckEndpoints(Site site) {
         Check check = repository.checks.update(
                 request.number("check_run_id"), old -> apply(old, request.json(), request.arrivedAt));
         return Reply.json(200, site.shapes.check(check));
+    }
+
+    private Reply annotations(Request request) {
+        HostedRepository repository = site.open(request, "checks", App.Level.READ);
+        long id = request.number("check_run_id");
+        Check check = repository.checks.current(any -> any.id() == id).stream()
+                .findFirst()
+                .orElseThrow(ApiError::notFound);
+        return Reply.page(
+                request, check.annotations(), page -> Shapes.array(page.stream().map(site.shapes::annotation)));
     }
 
     private Reply list(Request request) {
@@ -124,12 +135,14 @@ record CheckEndpoints(Site site) {
                 sent.path("path").asText(),
                 sent.path("start_line").asInt(),
                 sent.path("annotation_level").asText(),
+                sent.path("title").textValue(),
                 sent.path("message").asText());
         ApiError.require(!annotation.path().isEmpty(), "an annotation's path");
         ApiError.require(
                 annotation.line() >= 1 && sent.path("end_line").asInt() >= annotation.line(), "an annotation's lines");
         ApiError.require(Set.of("notice", "warning", "failure").contains(annotation.level()), "annotation_level");
         ApiError.require(!annotation.message().isEmpty() && fits(sent.path("message")), "an annotation's message");
+        ApiError.require(sent.path("title").asText().codePoints().count() <= 255, "an annotation's title");
         return annotation;
     }
 

@@ -17,6 +17,7 @@ import java.util.Queue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -89,6 +90,9 @@ final class Server implements AutoCloseable {
             Matcher matcher = route.pattern().matcher(line);
             if (matcher.matches()) {
                 Optional<Fault> fault = takeFault(route, path);
+                if (fault.orElse(null) instanceof Fault.Hang hang) {
+                    hold(hang);
+                }
                 Reply reply = fault.flatMap(Server::replyInstead)
                         .orElseGet(() -> answer(route, new Request(exchange, matcher, body, now)));
                 String sent = route.rest() ? new String(body, UTF_8) : "";
@@ -131,7 +135,22 @@ final class Server implements AutoCloseable {
         return first.map(Injected::fault);
     }
 
+    private void hold(Fault.Hang hang) throws IOException {
+        hang.arrived().countDown();
+        try {
+            if (!hang.released().await(2, TimeUnit.MINUTES)) {
+                crashes.add("a request that hung was never released");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IOException("the stand-in has stopped", e);
+        }
+    }
+
     private static Optional<Reply> replyInstead(Fault fault) {
+        if (fault instanceof Fault.Invalid) {
+            return Optional.of(new ApiError(422, "Validation Failed").reply());
+        }
         if (fault instanceof Fault.ServerError) {
             return Optional.of(
                     new Reply(502, Map.of("Content-Type", "text/html"), "<h1>Bad Gateway</h1>".getBytes(UTF_8)));

@@ -170,6 +170,19 @@ record Shapes(URI site) {
                 .put("completed_at", check.isCompleted() ? time(check.writtenAt()) : null);
     }
 
+    ObjectNode annotation(Check.Annotation annotation) {
+        return object().put("path", annotation.path())
+                .put("blob_href", site.toString())
+                .put("start_line", annotation.line())
+                .put("end_line", annotation.line())
+                .putNull("start_column")
+                .putNull("end_column")
+                .put("annotation_level", annotation.level())
+                .put("title", annotation.title())
+                .put("message", annotation.message())
+                .putNull("raw_details");
+    }
+
     ObjectNode comment(PostedComment comment) {
         ObjectNode json = dated(linked("html issue"));
         json.set("user", user(comment.author()));

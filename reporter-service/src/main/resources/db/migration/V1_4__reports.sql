@@ -40,6 +40,8 @@ create table sent_comment (
     written_at timestamptz not null,
     extras integer not null
 );
+-- A verdict starts with the run that the comment shows.
+create index on sent_comment (split_part(verdict, ' ', 1));
 
 -- Answers to comments and clicks that have not been posted yet.
 create table due_reply (

@@ -7,7 +7,7 @@ import jakarta.persistence.EntityManager;
 import java.time.Instant;
 import java.util.List;
 
-/** Removes what is remembered of old runs' checks and comments. They stay on GitHub. */
+/** Removes what is remembered of old runs' checks and comments. They stay on GitHub, where a later run finds the comment again. */
 @Singleton
 final class ReportExpiry implements Expiring {
     private final EntityManager database;
@@ -18,14 +18,16 @@ final class ReportExpiry implements Expiring {
 
     @Override
     public void forget(RunId run) {
-        for (String table : List.of("sent_check", "report")) {
-            database.createNativeQuery("delete from " + table + " where run = ?1")
+        for (String rows : List.of(
+                "sent_check where run = ?1",
+                "report where run = ?1",
+                "sent_comment where split_part(verdict, ' ', 1) = ?1")) {
+            database.createNativeQuery("delete from " + rows)
                     .setParameter(1, run.value())
                     .executeUpdate();
         }
     }
 
-    /** A comment outlives its runs, and is found again by its marker. */
     @Override
     public void forgetBefore(Instant time) {
         for (String rows : List.of(

@@ -213,17 +213,27 @@ class HarvestTest extends SchedulerFixture {
             assertThat(event(AttemptFinished.class, stalled).verdict()).isEqualTo(CellState.PASSED);
             assertThat(results(stalled)).noneMatch(AttemptCollected.class::isInstance);
 
-            QuarkusTransaction.requiringNew()
-                    .run(() -> database.createNativeQuery(
-                                    "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and granted"
-                                            + " and (classid::::bigint << 32 | objid::::bigint) = hashtextextended('owner of machine', 0)")
-                            .getResultList());
+            takeOver("machine");
 
             ending(stalled);
             assertThat(reporter.artifacts.get(stalled).files()).isEqualTo(Map.of("out", (64 << 20) + " bytes"));
         } finally {
             over.countDown();
         }
+    }
+
+    /** To this instance it is as if another had owned the cluster in between. */
+    private void takeOver(String cluster) {
+        QuarkusTransaction.requiringNew()
+                .run(() -> database.createNativeQuery("update shard set epoch = epoch + 1 where name = ?1")
+                        .setParameter(1, cluster)
+                        .executeUpdate());
+        QuarkusTransaction.requiringNew()
+                .run(() -> database.createNativeQuery(
+                                "select pg_terminate_backend(pid) from pg_locks where locktype = 'advisory' and granted"
+                                        + " and (classid::bigint << 32 | objid::bigint) = hashtextextended(?1, 0)")
+                        .setParameter(1, "owner of " + cluster)
+                        .getResultList());
     }
 
     @Test
@@ -247,8 +257,8 @@ class HarvestTest extends SchedulerFixture {
                 Map.of(),
                 Specs.work(List.of("TOKEN"), null, step("srun=--label", longLine + "$TOKEN")));
 
-        assertThat(ending(labelled).reason()).contains("retry.on-output");
-        assertThat(log(labelled)).contains("\n0: partial\n", "\n1: partial\n", "0PMIx is u\n0: nreachable\n");
+        assertThat(ending(labelled).reason()).as(log(labelled)).contains("retry.on-output");
+        assertThat(log(labelled)).contains("\n0: partial\n", "\n1: partial\n", "0PMIx is u\n", "\n0: nreachable\n");
         ending(masked);
         assertThat(log(masked)).isEqualTo("==> A step\n" + "0".repeat(1015) + "*".repeat(secret.length()) + "\n");
     }

@@ -61,9 +61,11 @@ end_log_reader() {
 }
 
 # With --label, srun breaks a line after each 1024 bytes. This prints such pieces, and the next, as one.
+# Other ranks' lines and srun's own may stand between them.
 join_broken_lines() {
   export LC_ALL=C
-  fold -b -w 4000000 | grep -aE -A 1 '^ *[0-9]+: .{1024}$' | cut -d : -f 2- | cut -b 2- | tr -d '\n'
+  fold -b -w 4000000 | grep -aE '^ *[0-9]+: ' | sort -s -n -t : -k 1,1 -S 32M |
+    grep -aE -A 1 '^ *[0-9]+: .{1024}$' | cut -d : -f 2- | cut -b 2- | tr -d '\n'
 }
 
 # After a signal, KILL is near, so only the end of the log is searched.

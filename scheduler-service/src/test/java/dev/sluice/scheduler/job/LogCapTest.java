@@ -9,6 +9,8 @@ import dev.sluice.events.Harvest;
 import dev.sluice.events.LogChunk;
 import dev.sluice.events.Step;
 import dev.sluice.events.Work;
+import dev.sluice.scheduler.Specs;
+import dev.sluice.scheduler.Steps;
 import dev.sluice.scheduler.log.LogCap;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -87,5 +89,13 @@ class LogCapTest extends JobScriptFixture {
         assertThat(stuck).isNotDone();
         Files.readString(folder.resolve("log-read"));
         assertThat(stuck).succeedsWithin(PATIENCE).isEqualTo("==> A step\n");
+    }
+
+    @Test
+    void aRetryTextIsFoundAcrossSrunsBreakWhateverStandsBetween() throws Exception {
+        String broken = "printf ' 1: %01020dPMIx\\nsrun: error\\n10: other\\n 1:  is down\\n' 0; false";
+        stage(Specs.work(Harvest.NONE, List.of(), List.of("PMIx is down"), Steps.step("", broken)));
+        ended(run());
+        assertThat(record().matched()).contains("PMIx is down");
     }
 }

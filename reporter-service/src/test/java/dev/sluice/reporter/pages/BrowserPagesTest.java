@@ -11,6 +11,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.ClusterEvent;
 import dev.sluice.events.Json;
+import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.events.RunEvent.CellStatus;
 import dev.sluice.events.RunInfo;
@@ -18,6 +19,7 @@ import dev.sluice.events.RunState;
 import dev.sluice.events.Trigger;
 import dev.sluice.kit.browser.Browser;
 import dev.sluice.reporter.clusters.ClusterStates;
+import dev.sluice.reporter.logs.Excerpts;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
@@ -29,6 +31,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.compress.archivers.tar.TarArchiveEntry;
@@ -45,6 +48,9 @@ class BrowserPagesTest extends PagesFixture {
 
     @Inject
     ClusterStates clusters;
+
+    @Inject
+    Excerpts excerpts;
 
     @BeforeEach
     void openTab() {
@@ -95,12 +101,19 @@ class BrowserPagesTest extends PagesFixture {
         assertThat(text(".attempt")).contains("cuda 12.6.3", "1 failed, 0 flaky, 211 passed");
         assertThat(text(".markdown td:last-child")).isEqualTo("187");
         assertThat(tab.waitForDownload(() -> tab.click(".files a")).path()).hasContent("core");
+        tab.click("#verdict summary");
+        assertThat(text("#verdict details")).contains("The end of step ctest", "1 tests failed out of 212");
         looksRight("cell");
 
         tab.click("nav >> text=Tests");
         tab.waitForURL("**/tests");
         assertThat(text("#tests")).contains("2 failed", "tests/allreduce.cu:88", "result[0] is 112", "gpu[18-19]");
         looksRight("tests");
+        tab.locator(".broken >> text=Log").first().click();
+        tab.waitForSelector("text=1 tests failed out of 212");
+        assertThat(tab.navigate("/runs/" + matrix.run.id()).ok()).isTrue();
+        assertThat(tab.evaluate("async () => (await fetch(document.querySelector('[href$=json]').href)).status"))
+                .isEqualTo(200);
 
         assertThat(tab.navigate("/runs/" + matrix.run.id() + "/cells/7").text())
                 .containsSubsequence("Attempt 2", "Attempt 1", "node gpu14 failed");
@@ -166,7 +179,7 @@ class BrowserPagesTest extends PagesFixture {
         tab.waitForSelector("#broken-17");
         assertThat(text("#verdict h2")).isEqualTo("The cluster is to blame, not the code");
         assertThat(tab.title()).startsWith("running");
-        assertThat(tab.locator(".cell").first().getAttribute("id")).isEqualTo("cell-17");
+        assertThat(text("#cell-17 summary")).contains("infrastructure error");
         assertThat(tab.locator("#cell-8[open] summary:focus").count()).isOne();
         assertThat(fold.boundingBox().y).isBetween(place - 2, place + 2);
 
@@ -192,7 +205,7 @@ class BrowserPagesTest extends PagesFixture {
 
         tab.navigate(signedPath(run));
 
-        assertThat(text("#verdict")).contains("The code is to blame for 50 cells, the cluster for 1", "shows 16 more");
+        assertThat(text("#verdict")).contains("The code is to blame for 50 cells, the cluster for 1", "shows 34 more");
         assertThat(tab.locator(".grid tbody tr").count()).isEqualTo(100);
         assertThat(tab.locator(".grid .tile").count()).isEqualTo(1000);
         assertThat(text("#timeline")).contains("30 of 1000 attempts");
@@ -276,7 +289,18 @@ class BrowserPagesTest extends PagesFixture {
                     "/internal/attempts/" + attempt + "/tests",
                     HttpRequest.BodyPublishers.ofString(FailedMatrix.report()));
             uploadArtifact(attempt, "dumps/rank 11#a.core");
+            topics.publish(
+                    new LogChunk(
+                            attempt, 0, FailedMatrix.LOG.getBytes(StandardCharsets.UTF_8), true, LogChunk.Part.JOB),
+                    UUID.randomUUID().toString());
         }
+        matrix.results.stream()
+                .filter(result ->
+                        result instanceof ResultEvent.AttemptFinished && matrix.failed.contains(result.attempt()))
+                .forEach(this::settle);
+        eventually()
+                .until(() -> QuarkusTransaction.requiringNew()
+                        .call(() -> excerpts.of(matrix.run.id()).keySet().containsAll(matrix.failed)));
         return matrix;
     }
 

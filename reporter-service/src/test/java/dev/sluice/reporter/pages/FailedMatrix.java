@@ -22,6 +22,7 @@ import java.util.stream.Stream;
 final class FailedMatrix {
     static final String SBATCH =
             "sbatch --parsable --partition=gpu --nodes=2 --gpus-per-node=8 --time=30 '--comment=sluice test' job.sh";
+    static final String LOG = "==> ctest\n[  FAILED  ] AllReduce.bfloat16_in_place\n1 tests failed out of 212\n";
     static final String TEST = "collectives.AllReduce.bfloat16_in_place";
 
     final RunInfo run;
@@ -100,6 +101,7 @@ final class FailedMatrix {
                     id, "ruby", Integer.toString(771_200 + 2 * index + number), at(queued), SBATCH));
             results.add(new ResultEvent.AttemptStarted(
                     id, "gpu[%02d-%02d]".formatted(2 * index, 2 * index + 1), at(queued + queue)));
+            results.add(new ResultEvent.StepStarted(id, 0, "ctest", at(queued + queue)));
             results.add(new ResultEvent.AttemptFinished(
                     id,
                     lost ? CellState.INFRA_ERROR : state,
@@ -110,7 +112,7 @@ final class FailedMatrix {
                     "# Bandwidth\n\n| size | GB/s |\n|---|--:|\n| 1 GiB | 187 |\n",
                     at(queued + queue + (lost ? 60 : time)),
                     null,
-                    null));
+                    state == CellState.FAILED ? 0 : null));
             if (state == CellState.FAILED) {
                 failed.add(id);
             }

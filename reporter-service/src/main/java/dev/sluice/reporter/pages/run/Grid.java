@@ -24,7 +24,14 @@ public record Grid(ShownJob job, List<String> columns, List<Row> rows) {
 
     public record Row(String name, List<Slot> slots) {}
 
-    public record Slot(@Nullable ShownCell cell) {}
+    /** Flat, since each step of a template's expression is paid for a thousand times. A gap in the matrix has no path. */
+public record Slot(String path, String style, String description, String caption) {
+private static final Slot GAP = new Slot("", "", "", "");
+
+static Slot of(@Nullable ShownCell cell) {
+return cell == null ? GAP : new Slot(cell.path(), cell.label().style(), cell.name() + ": " + cell.label().text(), cell.caption());
+}
+}
 
     static Grid of(ShownJob job) {
         List<List<String>> values = job.cells().stream().map(Grid::valuesOf).toList();
@@ -64,7 +71,7 @@ public record Grid(ShownJob job, List<String> columns, List<Row> rows) {
                         .map(row -> new Row(
                                 row.getKey(),
                                 columns.stream()
-                                        .map(column -> new Slot(row.getValue().get(column)))
+                                        .map(column -> Slot.of(row.getValue().get(column)))
                                         .toList()))
                         .toList());
     }

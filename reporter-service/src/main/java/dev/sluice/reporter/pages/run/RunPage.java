@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param broken the first cells that went wrong
  * @param alsoBroken the next ones, by name only
- * @param cards the cells of most concern
+ * @param cards the cells of most concern, in an order that stays while the run goes on
  */
 public record RunPage(
         String blame,
@@ -34,7 +34,7 @@ public record RunPage(
         Timeline timeline,
         List<CellCard> cards) {
     private static final int MAX_BROKEN = 5;
-    private static final int MAX_NAMED = 30;
+    private static final int MAX_NAMED = 12;
     private static final int MAX_CARDS = 20;
     private static final int MAX_WAITS = 5;
 
@@ -62,7 +62,11 @@ public record RunPage(
                 JobGraph.of(jobs),
                 jobs.stream().map(Grid::of).toList(),
                 Timeline.of(run),
-                cells.stream().limit(MAX_CARDS).map(cellCards::brief).toList());
+                cells.stream()
+                        .limit(MAX_CARDS)
+                        .sorted(Comparator.comparingInt(ShownCell::number))
+                        .map(cellCards::brief)
+                        .toList());
     }
 
     private static List<Wait> waits(List<ShownCell> cells) {

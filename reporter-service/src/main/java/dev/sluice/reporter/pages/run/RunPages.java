@@ -1,5 +1,7 @@
 package dev.sluice.reporter.pages.run;
 
+import org.hibernate.Session;
+
 import dev.sluice.api.TestList;
 import dev.sluice.reporter.access.Viewer;
 import dev.sluice.reporter.artifacts.Artifacts;
@@ -32,7 +34,8 @@ public class RunPages {
     private final Tests tests;
     private final Artifacts artifacts;
     private final Excerpts excerpts;
-    private final Clock clock;
+    private final Session database;
+private final Clock clock;
 
     @CheckedTemplate(basePath = "pages")
     static final class Templates {
@@ -45,7 +48,8 @@ public class RunPages {
         static native TemplateInstance tests(Overview run, TestsPage tests);
     }
 
-    RunPages(Viewer viewer, History history, Tests tests, Artifacts artifacts, Excerpts excerpts, Clock clock) {
+    RunPages(Viewer viewer, History history, Tests tests, Artifacts artifacts, Excerpts excerpts, Session database, Clock clock) {
+this.database = database;
         this.viewer = viewer;
         this.history = history;
         this.tests = tests;
@@ -81,6 +85,8 @@ public class RunPages {
     }
 
     private Overview find(String run) {
+// Spares a copy and a comparison of each row of a large matrix.
+database.setDefaultReadOnly(true);
         return history.find(viewer.require(run).id())
                 .map(found -> Overview.of(found, clock.instant()))
                 .orElseThrow(() -> Refusal.notFound("This run has just been removed."));

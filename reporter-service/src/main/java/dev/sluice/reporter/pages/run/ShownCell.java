@@ -1,5 +1,7 @@
 package dev.sluice.reporter.pages.run;
 
+import dev.sluice.events.RunId;
+
 import dev.sluice.api.RunView;
 import dev.sluice.events.CellState;
 import dev.sluice.reporter.pages.Formats;
@@ -11,9 +13,10 @@ import java.util.Optional;
 
 /**
  * @param number its place in the run
+ * @param path that of its page
  * @param time how long its newest attempt has run, in words; empty if that has not started
  */
-public record ShownCell(int number, RunView.Cell view, Label label, String time) {
+public record ShownCell(int number, String path, RunView.Cell view, Label label, String time) {
     private static final List<CellState> BY_CONCERN = List.of(
             CellState.BUILD_FAILED,
             CellState.FAILED,
@@ -30,12 +33,12 @@ public record ShownCell(int number, RunView.Cell view, Label label, String time)
     static final Comparator<ShownCell> TROUBLE_FIRST = Comparator.comparing((ShownCell cell) -> !cell.breaksTheRun())
             .thenComparingInt(cell -> BY_CONCERN.indexOf(cell.view.state()));
 
-    static ShownCell of(int number, RunView.Cell cell, Instant end) {
+    static ShownCell of(RunId run, int number, RunView.Cell cell, Instant end) {
         String time = newest(cell)
                 .map(attempt -> Phases.of(attempt, end).run())
                 .map(span -> Formats.brief(span.length()))
                 .orElse("");
-        return new ShownCell(number, cell, Label.of(cell), time);
+        return new ShownCell(number, "/runs/" + run + "/cells/" + number, cell, Label.of(cell), time);
     }
 
     public String name() {

@@ -1,5 +1,7 @@
 package dev.sluice.reporter.pages.run;
 
+import dev.sluice.events.RunId;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.api.RunView;
@@ -21,8 +23,8 @@ class RunPageTest {
         assertThat(grid.columns()).containsExactly("1", "2", "3");
         assertThat(grid.rows()).map(Grid.Row::name).containsExactly("a", "b");
         assertThat(grid.rows().get(1).slots())
-                .map(slot -> slot.cell() == null ? "" : slot.cell().name())
-                .containsExactly("t (b, 1)", "", "t (b, 3)");
+                .map(Grid.Slot::description)
+                .containsExactly("t (b, 1): passed", "", "t (b, 3): passed");
     }
 
     @Test
@@ -76,8 +78,7 @@ class RunPageTest {
                 "t",
                 List.of(),
                 Stream.of(names)
-                        .map(name -> ShownCell.of(
-                                0,
+                        .map(name -> ShownCell.of(RunId.random(), 0,
                                 new RunView.Cell("t", name, CellState.PASSED, null, false, false, List.of()),
                                 Instant.EPOCH))
                         .toList()));

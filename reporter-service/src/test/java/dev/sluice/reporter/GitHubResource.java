@@ -36,6 +36,7 @@ public final class GitHubResource implements QuarkusTestResourceLifecycleManager
                       some: {token-file: some.token, role: read, repositories: ["Team_A/*", team-b/one]}
                     clusters:
                       ruby: {type: host, root: /nonexistent, credit: Computed at the Example Centre}
+                      jade: {type: host, root: /nonexistent/jade, paused: true}
                     public-url: %s
                     retention: 9999d # The tests have fixed dates.
                     repositories:

@@ -93,6 +93,7 @@ class BrowserPagesTest extends PagesFixture {
         assertThat(tab.locator(".lanes svg").first().getAttribute("aria-label"))
                 .isEqualTo("provisioning 15s. queue 5s. run 40s. ");
         assertThat(tab.locator(".lanes rect.run").first().boundingBox().height).isPositive();
+        assertThat(tab.locator(".graph a").first().getAttribute("href")).endsWith("/cells/0");
         looksRight("run");
 
         tab.locator(".grid .failed").first().press("Enter");
@@ -108,6 +109,7 @@ class BrowserPagesTest extends PagesFixture {
         tab.click("nav >> text=Tests");
         tab.waitForURL("**/tests");
         assertThat(text("#tests")).contains("2 failed", "tests/allreduce.cu:88", "result[0] is 112", "gpu[18-19]");
+        assertThat(text(".broken:has(.flaky)")).contains("p2p.ring", "flaky", "test (mvapich, 8 GPUs)");
         looksRight("tests");
         tab.locator(".broken >> text=Log").first().click();
         tab.waitForSelector("text=1 tests failed out of 212");
@@ -272,7 +274,10 @@ class BrowserPagesTest extends PagesFixture {
 
         tab.navigate("/clusters");
 
-        assertThat(text(".cluster")).contains("not reachable", "connection refused", "cuda 12.6.3", "4.2 GB");
+        assertThat(text(".cluster:has-text('jade')")).contains("paused", "not heard of yet");
+        assertThat(text(".cluster:has-text('ruby')"))
+                .doesNotContain("paused")
+                .contains("not reachable", "connection refused", "cuda 12.6.3", "4.2 GB");
         assertThat(tab.locator("tr:has-text('" + hosted.name() + " · ci') td").allInnerTexts())
                 .endsWith("0", "1");
         looksRight("clusters");
@@ -294,6 +299,11 @@ class BrowserPagesTest extends PagesFixture {
                             attempt, 0, FailedMatrix.LOG.getBytes(StandardCharsets.UTF_8), true, LogChunk.Part.JOB),
                     UUID.randomUUID().toString());
         }
+        TestCase flaky =
+                new TestCase("p2p", "ring", TestCase.Outcome.FLAKY, 1.0, "no reply within 5 s", null, null, null);
+        upload(
+                "/internal/attempts/" + new AttemptId(matrix.run.id(), 12, 1) + "/tests",
+                HttpRequest.BodyPublishers.ofByteArray(Json.write(flaky)));
         matrix.results.stream()
                 .filter(result ->
                         result instanceof ResultEvent.AttemptFinished && matrix.failed.contains(result.attempt()))

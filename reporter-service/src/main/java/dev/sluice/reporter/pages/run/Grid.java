@@ -25,13 +25,19 @@ public record Grid(ShownJob job, List<String> columns, List<Row> rows) {
     public record Row(String name, List<Slot> slots) {}
 
     /** Flat, since each step of a template's expression is paid for a thousand times. A gap in the matrix has no path. */
-public record Slot(String path, String style, String description, String caption) {
-private static final Slot GAP = new Slot("", "", "", "");
+    public record Slot(String path, String style, String description, String caption) {
+        private static final Slot GAP = new Slot("", "", "", "");
 
-static Slot of(@Nullable ShownCell cell) {
-return cell == null ? GAP : new Slot(cell.path(), cell.label().style(), cell.name() + ": " + cell.label().text(), cell.caption());
-}
-}
+        static Slot of(@Nullable ShownCell cell) {
+            return cell == null
+                    ? GAP
+                    : new Slot(
+                            cell.path(),
+                            cell.label().style(),
+                            cell.name() + ": " + cell.label().text(),
+                            cell.caption());
+        }
+    }
 
     static Grid of(ShownJob job) {
         List<List<String>> values = job.cells().stream().map(Grid::valuesOf).toList();

@@ -31,6 +31,11 @@ public record JobGraph(int width, int height, List<Box> boxes, List<String> arro
             return Formats.shortened(share + label.text(), CAPTION_LETTERS);
         }
 
+        /** Its only cell, or else its grid. */
+        public String target() {
+            return job.cells().size() == 1 ? job.cells().get(0).path() : "#job-" + job.number();
+        }
+
         public String needs() {
             return String.join(", ", job.needs());
         }

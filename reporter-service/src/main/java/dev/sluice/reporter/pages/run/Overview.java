@@ -25,7 +25,8 @@ public record Overview(Run run, List<ShownCell> cells, Instant now) {
         return new Overview(
                 run,
                 IntStream.range(0, run.cells().size())
-                        .mapToObj(number -> ShownCell.of(run.info().id(), number, run.cells().get(number), end))
+                        .mapToObj(number -> ShownCell.of(
+                                run.info().id(), number, run.cells().get(number), end))
                         .toList(),
                 now);
     }

@@ -1,7 +1,5 @@
 package dev.sluice.reporter.pages.run;
 
-import org.hibernate.Session;
-
 import dev.sluice.api.TestList;
 import dev.sluice.reporter.access.Viewer;
 import dev.sluice.reporter.artifacts.Artifacts;
@@ -18,6 +16,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import java.time.Clock;
+import org.hibernate.Session;
 import org.jboss.resteasy.reactive.RestPath;
 
 /** One run, one of its cells, and its tests. */
@@ -35,7 +34,7 @@ public class RunPages {
     private final Artifacts artifacts;
     private final Excerpts excerpts;
     private final Session database;
-private final Clock clock;
+    private final Clock clock;
 
     @CheckedTemplate(basePath = "pages")
     static final class Templates {
@@ -48,8 +47,15 @@ private final Clock clock;
         static native TemplateInstance tests(Overview run, TestsPage tests);
     }
 
-    RunPages(Viewer viewer, History history, Tests tests, Artifacts artifacts, Excerpts excerpts, Session database, Clock clock) {
-this.database = database;
+    RunPages(
+            Viewer viewer,
+            History history,
+            Tests tests,
+            Artifacts artifacts,
+            Excerpts excerpts,
+            Session database,
+            Clock clock) {
+        this.database = database;
         this.viewer = viewer;
         this.history = history;
         this.tests = tests;
@@ -85,8 +91,8 @@ this.database = database;
     }
 
     private Overview find(String run) {
-// Spares a copy and a comparison of each row of a large matrix.
-database.setDefaultReadOnly(true);
+        // Spares a copy and a comparison of each row of a large matrix.
+        database.setDefaultReadOnly(true);
         return history.find(viewer.require(run).id())
                 .map(found -> Overview.of(found, clock.instant()))
                 .orElseThrow(() -> Refusal.notFound("This run has just been removed."));

@@ -1,9 +1,8 @@
 package dev.sluice.reporter.pages.run;
 
-import dev.sluice.events.RunId;
-
 import dev.sluice.api.RunView;
 import dev.sluice.events.CellState;
+import dev.sluice.events.RunId;
 import dev.sluice.reporter.pages.Formats;
 import dev.sluice.reporter.pages.Label;
 import java.time.Instant;

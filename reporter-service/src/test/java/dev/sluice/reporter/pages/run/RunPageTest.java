@@ -1,12 +1,11 @@
 package dev.sluice.reporter.pages.run;
 
-import dev.sluice.events.RunId;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.api.RunView;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RunEvent;
+import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;
 import dev.sluice.reporter.history.Run;
 import dev.sluice.reporter.pages.Runs;
@@ -78,7 +77,9 @@ class RunPageTest {
                 "t",
                 List.of(),
                 Stream.of(names)
-                        .map(name -> ShownCell.of(RunId.random(), 0,
+                        .map(name -> ShownCell.of(
+                                RunId.random(),
+                                0,
                                 new RunView.Cell("t", name, CellState.PASSED, null, false, false, List.of()),
                                 Instant.EPOCH))
                         .toList()));

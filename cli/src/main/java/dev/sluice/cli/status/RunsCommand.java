@@ -47,7 +47,7 @@ public final class RunsCommand implements Callable<Integer> {
     @Option(names = "--pr", paramLabel = "NUMBER", description = "Only that pull request's.")
     private @Nullable String pr;
 
-    @Option(names = "--sha", paramLabel = "COMMIT", description = "Only those of that commit, in all 40 digits.")
+    @Option(names = "--sha", paramLabel = "COMMIT", description = "Only those of that commit, by 7 to 40 digits.")
     private @Nullable String sha;
 
     @Option(

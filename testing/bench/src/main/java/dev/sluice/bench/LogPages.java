@@ -85,7 +85,7 @@ final class LogPages {
                   steps:
                     - name: Talk
                       run: |
-                        awk 'BEGIN { for (n = 0; n < 1250000; n++) printf "\\033[32mpassed\\033[0m %07d all_reduce of floats over sixteen ranks, within tolerance\\n", n }'
+                        awk 'BEGIN { for (n = 0; n < 1219000; n++) printf "\\033[32mpassed\\033[0m %07d all_reduce of floats over sixteen ranks, within tolerance\\n", n }'
                 """));
         site.awaitCollected(run, RunState.PASSED);
         // It may be collected while Kafka still has some of its log.

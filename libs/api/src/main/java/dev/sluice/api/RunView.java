@@ -74,36 +74,7 @@ public record RunView(
             @Nullable Instant finishedAt,
             @Nullable Pending pending,
             Map<String, String> toolchains,
-            boolean collected) {
-        public Attempt(
-                AttemptId id,
-                CellState state,
-                @Nullable String reason,
-                @Nullable String cluster,
-                @Nullable String slurmJob,
-                @Nullable String nodes,
-                @Nullable Instant requestedAt,
-                @Nullable Instant queuedAt,
-                @Nullable Instant startedAt,
-                @Nullable Instant finishedAt,
-                @Nullable Pending pending,
-                Map<String, String> toolchains) {
-            this(
-                    id,
-                    state,
-                    reason,
-                    cluster,
-                    slurmJob,
-                    nodes,
-                    requestedAt,
-                    queuedAt,
-                    startedAt,
-                    finishedAt,
-                    pending,
-                    toolchains,
-                    false);
-        }
-    }
+            boolean collected) {}
 
     /** Why a queued attempt has not started, in Slurm's word or Sluice's. */
     public record Pending(String reason, @Nullable Instant expectedStart) {}

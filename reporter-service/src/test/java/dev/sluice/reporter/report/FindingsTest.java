@@ -197,7 +197,8 @@ class FindingsTest {
                 null,
                 null,
                 new RunView.Pending("ask @admins", null),
-                Map.of());
+                Map.of(),
+                false);
         var cell = new RunView.Cell("test", "test", CellState.QUEUED, null, false, false, List.of(attempt));
         assertThat(Rendered.of(run(List.of(cell))).output(1).summary())
                 .contains("| 1 | `ruby` | `ask @admins` | not known |");
@@ -231,7 +232,8 @@ class FindingsTest {
                 NOON.plusSeconds(7_260),
                 NOON.plusSeconds(7_335),
                 null,
-                Map.of("rocm", "7.10"));
+                Map.of("rocm", "7.10"),
+                false);
         return new RunView.Cell("test", name, state, null, state != CellState.PASSED, false, List.of(attempt));
     }
 

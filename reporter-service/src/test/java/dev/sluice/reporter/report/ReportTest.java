@@ -169,7 +169,8 @@ class ReportTest {
                 NOON,
                 NOON,
                 null,
-                Map.of());
+                Map.of(),
+                false);
         var cell = new RunView.Cell("test", "test", CellState.WAITING, null, false, false, List.of(lost));
         List<CheckRun.Creation> checks =
                 Rendered.of(run(RunState.RUNNING, 1, List.of(cell))).checks();

@@ -134,7 +134,7 @@ class ReportsTest {
         assertThat(repository.awaitCompleted(commit, "ci / malformed").summary())
                 .contains("torn");
         Check binary = repository.awaitCheck(
-                commit, "ci / binary", check -> check.summary().contains("binary data"));
+                commit, "ci / binary", check -> check.summary().contains("binary output"));
         assertThat(binary.summary()).doesNotContain("\0");
         assertThat(repository.awaitCompleted(commit, "ci / sound").conclusion()).isEqualTo("success");
         AttemptId sound = site.attempt(run, "sound").id();

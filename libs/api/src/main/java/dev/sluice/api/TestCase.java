@@ -1,5 +1,6 @@
 package dev.sluice.api;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.sluice.events.Word;
 import org.jspecify.annotations.Nullable;
 
@@ -33,7 +34,14 @@ public record TestCase(
         FAILED,
         SKIPPED,
         /** It has both failed and passed on this commit. */
-        FLAKY
+        FLAKY;
+
+        /** Declared again, since the OpenAPI generator does not see an inherited method. */
+        @JsonValue
+        @Override
+        public String word() {
+            return Word.super.word();
+        }
     }
 
     public String fullName() {

@@ -14,7 +14,7 @@ import java.util.List;
 public final class Uploads {
     public static final Duration LIMIT = Duration.ofMinutes(30);
 
-    private static final Duration UNREMARKABLE = Duration.ofSeconds(3);
+    private static final Duration UNREMARKABLE = Duration.ofSeconds(10);
 
     /** The cluster of such an attempt may be out of reach for good. */
     private static final Duration AFTER_INFRA_ERROR = Duration.ofSeconds(30);

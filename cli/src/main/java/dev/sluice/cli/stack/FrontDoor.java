@@ -120,6 +120,8 @@ final class FrontDoor implements AutoCloseable {
         @Override
         public Future<ProxyResponse> handleProxyRequest(ProxyContext context) {
             context.request().headers().remove("Expect");
+            // The reporter compares a form's Origin with the Host that the browser sent.
+            context.request().setAuthority(context.request().proxiedRequest().authority());
             return context.sendRequest().otherwise(cause -> {
                 Service service = serviceFor(context.request().proxiedRequest().path());
                 Problem problem = new Problem(

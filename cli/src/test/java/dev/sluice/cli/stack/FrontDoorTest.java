@@ -81,6 +81,20 @@ class FrontDoorTest {
     }
 
     @Test
+    void aServiceSeesTheHostThatWasAskedFor() throws Exception {
+        reporter.createContext("/host", exchange -> {
+            exchange.getResponseHeaders()
+                    .add("Seen", exchange.getRequestHeaders().getFirst("Host"));
+            exchange.sendResponseHeaders(200, -1);
+            exchange.close();
+        });
+
+        var answer = client.send(request("/host").build(), BodyHandlers.discarding());
+
+        assertThat(answer.headers().firstValue("Seen")).contains(answer.uri().getAuthority());
+    }
+
+    @Test
     void theLargestWebhookPassesUnchangedInBothDirections() throws Exception {
         byte[] body = new byte[25 << 20];
         new Random(1).nextBytes(body);

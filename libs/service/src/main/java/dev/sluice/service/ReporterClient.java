@@ -7,6 +7,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.Json;
 import dev.sluice.settings.InvalidSettings;
 import jakarta.inject.Singleton;
+import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -16,6 +17,8 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
 /**
@@ -26,17 +29,21 @@ import org.eclipse.microprofile.config.inject.ConfigProperty;
 public final class ReporterClient {
     private static final int CHUNK_BYTES = 64 * 1024;
     private static final Duration CONNECTING = Duration.ofSeconds(10);
-    private static final Duration SILENCE = Duration.ofMinutes(5);
 
     private final Optional<URI> reporter;
     private final ServiceToken token;
+    private final Duration silence;
 
     /** If it throws, the reporter keeps nothing of the upload. */
     public interface Body {
         void writeTo(OutputStream out) throws IOException;
     }
 
-    ReporterClient(@ConfigProperty(name = "sluice.reporter-url") Optional<URI> reporter, ServiceToken token) {
+    ReporterClient(
+            @ConfigProperty(name = "sluice.reporter-url") Optional<URI> reporter,
+            @ConfigProperty(name = "sluice.reporter-silence", defaultValue = "5m") Duration silence,
+            ServiceToken token) {
+        this.silence = silence;
         this.reporter = reporter;
         this.token = token;
     }
@@ -67,7 +74,7 @@ public final class ReporterClient {
             call.setRequestProperty("Content-Type", "application/octet-stream");
             call.setDoOutput(true);
             call.setChunkedStreamingMode(CHUNK_BYTES);
-            body.writeTo(call.getOutputStream());
+            body.writeTo(new Impatient(call));
             answer(call).close();
         } finally {
             call.disconnect();
@@ -80,7 +87,7 @@ public final class ReporterClient {
                 base.resolve("/internal/attempts/" + path).toURL().openConnection(Proxy.NO_PROXY);
         call.setRequestProperty("Authorization", token.authorization());
         call.setConnectTimeout((int) CONNECTING.toMillis());
-        call.setReadTimeout((int) SILENCE.toMillis());
+        call.setReadTimeout((int) silence.toMillis());
         return call;
     }
 
@@ -96,6 +103,33 @@ public final class ReporterClient {
         try (InputStream problem = call.getErrorStream()) {
             throw new Refusal(
                     status, Json.read(problem.readAllBytes(), Problem.class).detail());
+        }
+    }
+
+    /** Sockets have no time limit for writing, so a frozen reporter would hold an upload for ever. */
+    private final class Impatient extends FilterOutputStream {
+        private final HttpURLConnection call;
+
+        Impatient(HttpURLConnection call) throws IOException {
+            super(call.getOutputStream());
+            this.call = call;
+        }
+
+        @Override
+        @SuppressWarnings("FutureReturnValueIgnored") // The write itself reports the failure.
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            CompletableFuture<Boolean> written = new CompletableFuture<>();
+            written.completeOnTimeout(false, silence.toMillis(), TimeUnit.MILLISECONDS)
+                    .thenAccept(inTime -> {
+                        if (!inTime) {
+                            call.disconnect();
+                        }
+                    });
+            try {
+                out.write(bytes, offset, length);
+            } finally {
+                written.complete(true);
+            }
         }
     }
 }

@@ -2,11 +2,9 @@ package dev.sluice.reporter.api;
 
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunView;
-import dev.sluice.events.RunId;
 import dev.sluice.reporter.history.History;
 import dev.sluice.reporter.history.RunQuery;
 import dev.sluice.service.Caller;
-import dev.sluice.service.Refusal;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.BeanParam;
@@ -14,10 +12,7 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jboss.resteasy.reactive.RestPath;
-import org.jspecify.annotations.Nullable;
 
 /** Runs. To a token, another repository's run does not exist. */
 @Singleton
@@ -25,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 @Path("/api/v1/runs")
 public class RunsResource {
     private final History history;
-
+    private final VisibleRuns runs;
     private final Caller caller;
 
-    RunsResource(History history, Caller caller) {
+    RunsResource(History history, VisibleRuns runs, Caller caller) {
         this.history = history;
-
+        this.runs = runs;
         this.caller = caller;
     }
 
@@ -44,22 +39,6 @@ public class RunsResource {
     @Path("{run}")
     @Produces(MediaType.APPLICATION_JSON)
     public RunView run(@RestPath String run) {
-        return history.find(visible(run)).orElseThrow().view();
-    }
-
-    private RunId visible(String run) {
-        return parameter("run", run, RunId::new)
-                .flatMap(history::info)
-                .filter(info -> caller.sees(info.repository().name()))
-                .orElseThrow(() -> Refusal.notFound("There is no run " + run + "."))
-                .id();
-    }
-
-    private static <T> Optional<T> parameter(String name, @Nullable String text, Function<String, T> parse) {
-        try {
-            return Optional.ofNullable(text).filter(given -> !given.isEmpty()).map(parse);
-        } catch (IllegalArgumentException e) {
-            throw Refusal.badRequest(name + ": " + e.getMessage());
-        }
+        return history.find(runs.require(run)).orElseThrow().view();
     }
 }

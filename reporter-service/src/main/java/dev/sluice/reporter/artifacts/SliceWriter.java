@@ -36,6 +36,8 @@ public class SliceWriter implements ServerMessageBodyWriter<Slice> {
     public void writeResponse(Slice slice, Type type, ServerRequestContext context) {
         InputStream bytes = open(slice);
         var request = (ResteasyReactiveRequestContext) context;
+        // Over HTTP/1.1 Vert.x wants it before the first write, which is when the other headers are added.
+        request.serverResponse().setResponseHeader("Content-Length", Long.toString(slice.length()));
         request.suspend();
         send(slice, bytes, slice.length(), request);
     }

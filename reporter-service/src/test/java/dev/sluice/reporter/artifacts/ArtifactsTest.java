@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.net.URI;
+import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
@@ -289,10 +290,12 @@ class ArtifactsTest extends ReporterFixture {
 
     private HttpResponse<byte[]> fetch(String path, String bearer, String... headers) throws Exception {
         HttpRequest.Builder request = HttpRequest.newBuilder(reporter.resolve(path))
+                .version(HttpClient.Version.HTTP_1_1)
                 .timeout(Duration.ofMinutes(1))
                 .header("Authorization", "Bearer " + bearer);
-        return HTTP.send(
-                (headers.length == 0 ? request : request.headers(headers)).build(),
-                HttpResponse.BodyHandlers.ofByteArray());
+        return HttpClient.newHttpClient()
+                .send(
+                        (headers.length == 0 ? request : request.headers(headers)).build(),
+                        HttpResponse.BodyHandlers.ofByteArray());
     }
 }

@@ -21,7 +21,7 @@ import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** A real S3 server on loopback. */
+/** A real S3 server on loopback. It holds writes back for its first 15 s, which no option shortens. */
 final class Seaweed {
     static final String SECRET = "the-secret-of-the-test-bucket";
     private static final String ACCESS_KEY = "reporter";
@@ -35,6 +35,9 @@ final class Seaweed {
     private final URI endpoint;
     private final Process process;
     private final S3Client client;
+
+    /** It has no option to put these elsewhere. */
+    private final List<Path> sockets = new ArrayList<>();
 
     static boolean isExpected() {
         return "true".equals(System.getenv("CI")) || Files.isExecutable(WEED);
@@ -71,6 +74,7 @@ final class Seaweed {
         endpoint = URI.create("http://127.0.0.1:" + port);
         for (String part : List.of("s3", "master", "volume", "filer")) {
             command.add("-" + part + ".port=" + port++);
+            sockets.add(Path.of("/tmp/seaweedfs-" + part + "-grpc-" + port + ".sock"));
             command.add("-" + part + ".port.grpc=" + port++);
         }
         client = S3Client.builder()
@@ -126,8 +130,11 @@ final class Seaweed {
                         .isEmpty();
     }
 
-    void stop() throws InterruptedException {
+    void stop() throws InterruptedException, IOException {
         process.destroyForcibly().waitFor();
         client.close();
+        for (Path socket : sockets) {
+            Files.deleteIfExists(socket);
+        }
     }
 }

@@ -37,6 +37,7 @@
     <module>reporter-service</module>
     <module>cli</module>
     <module>deploy/distribution</module>
+    <module>examples/kafka-client</module>
     <module>testing/e2e</module>
     <module>testing/bench</module>
   </modules>

@@ -47,11 +47,17 @@ public final class EmbeddedKafka {
         settings.setProperty("controller.quorum.voters", "1@" + controller);
         settings.setProperty("listener.name.clients.plain.sasl.jaas.config", accounts);
         settings.setProperty("listener.name.controller.plain.sasl.jaas.config", accounts);
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        settings.store(text, "Written at each start");
-        Path settingsFile =
-                Secrets.write(folder.resolve("server.properties"), text.toString(StandardCharsets.ISO_8859_1));
-
+        Path settingsFile = write(folder.resolve("server.properties"), settings);
+        Map<String, String> client = Map.of(
+                "bootstrap.servers",
+                clients,
+                "security.protocol",
+                "SASL_PLAINTEXT",
+                "sasl.mechanism",
+                "PLAIN",
+                "sasl.jaas.config",
+                login + ";");
+        write(folder.resolve("client.properties"), client);
         Path readyFile = folder.resolve("ready");
         Files.deleteIfExists(readyFile);
         List<String> arguments = List.of(
@@ -67,15 +73,15 @@ public final class EmbeddedKafka {
                 supervisor.start(new Program(
                         NAME, Program.java("384m", Jit.QUICK, arguments), Map.of(), "TERM", List.of(readyFile))),
                 readyFile,
-                Map.of(
-                        "bootstrap.servers",
-                        clients,
-                        "security.protocol",
-                        "SASL_PLAINTEXT",
-                        "sasl.mechanism",
-                        "PLAIN",
-                        "sasl.jaas.config",
-                        login + ";"));
+                client);
+    }
+
+    private static Path write(Path file, Map<?, ?> settings) throws IOException {
+        Properties properties = new Properties();
+        properties.putAll(settings);
+        ByteArrayOutputStream text = new ByteArrayOutputStream();
+        properties.store(text, "Written at each start");
+        return Secrets.write(file, text.toString(StandardCharsets.ISO_8859_1));
     }
 
     public void awaitReady() throws IOException, InterruptedException {

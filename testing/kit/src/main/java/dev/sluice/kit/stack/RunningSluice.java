@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The built package's {@code sluice up}, ready, on free ports. Closing it stops everything and leaves the data folder. */
@@ -96,19 +97,11 @@ public final class RunningSluice implements AutoCloseable {
 
     /** What a client needs to reach this stack's Kafka. */
     public Map<String, String> kafka() throws IOException {
-        Properties broker = new Properties();
-        try (InputStream file = Files.newInputStream(data.resolve("kafka/server.properties"))) {
-            broker.load(file);
+        Properties client = new Properties();
+        try (InputStream file = Files.newInputStream(data.resolve("kafka/client.properties"))) {
+            client.load(file);
         }
-        return Map.of(
-                "bootstrap.servers",
-                broker.getProperty("listeners").replaceFirst("CLIENTS://([^,]+),.*", "$1"),
-                "security.protocol",
-                "SASL_PLAINTEXT",
-                "sasl.mechanism",
-                "PLAIN",
-                "sasl.jaas.config",
-                broker.getProperty("listener.name.clients.plain.sasl.jaas.config"));
+        return client.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, client::getProperty));
     }
 
     /** Of a service, kafka or postgres. */

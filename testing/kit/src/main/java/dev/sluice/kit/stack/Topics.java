@@ -95,13 +95,22 @@ public final class Topics implements AutoCloseable {
 
     /** All such events that Kafka holds now, in order for each key. */
     public synchronized <E extends Event> List<E> all(Class<E> type, Predicate<? super E> wanted) {
+        readToEnd();
+        return matching(type, wanted).toList();
+    }
+
+    public synchronized List<ConsumerRecord<String, byte[]>> records() {
+        readToEnd();
+        return List.copyOf(records);
+    }
+
+    private void readToEnd() {
         assignNewTopics();
         consumer.endOffsets(consumer.assignment()).forEach((partition, end) -> {
             while (consumer.position(partition) < end) {
                 poll();
             }
         });
-        return matching(type, wanted).toList();
     }
 
     public static String header(ConsumerRecord<?, ?> record, String name) {

@@ -6,6 +6,7 @@ import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Trust;
 import dev.sluice.messaging.Locks;
+import dev.sluice.messaging.Sql;
 import dev.sluice.provisioner.toolchain.Entry.State;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.inject.Singleton;
@@ -64,10 +65,10 @@ final class Entries {
     }
 
     private List<Entry> where(String condition, Object... values) {
-        return sql.query(
-                Entries::read,
+        return sql.list(
                 "select *, array(select run from toolchain_lease where entry = id order by run) as leases"
                         + " from toolchain_entry where " + condition + " order by login, repository, last_use desc",
+                Entries::read,
                 values);
     }
 

@@ -4,6 +4,7 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.Json;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
+import dev.sluice.messaging.Sql;
 import dev.sluice.provisioner.Obstacle;
 import dev.sluice.provisioner.Obstacle.Outlook;
 import dev.sluice.provisioner.download.Release;
@@ -89,17 +90,17 @@ final class Runs {
                 passed,
                 collected,
                 attempt);
-        return sql.query(
-                row -> row.getString(1),
+        return sql.list(
                 "select login from toolchain_entry where builder = ? and state = 'MAKING'",
+                row -> row.getString(1),
                 attempt);
     }
 
     Progress progress(AttemptId attempt) {
         return sql
-                .query(
-                        row -> row.getBoolean(1) ? Progress.PASSED : Progress.AT_WORK,
+                .list(
                         "select passed from toolchain_attempt where attempt = ? and (passed or not collected)",
+                        row -> row.getBoolean(1) ? Progress.PASSED : Progress.AT_WORK,
                         attempt)
                 .stream()
                 .findFirst()
@@ -108,11 +109,11 @@ final class Runs {
 
     /** Ends the run's leases if it is over, and returns the logins that had any. */
     List<String> releaseIfOver(RunId run) {
-        return sql.query(
-                row -> row.getString(1),
+        return sql.list(
                 "with released as (delete from toolchain_lease where run = (select run from toolchain_run r"
                         + " where run = ? and ended and not exists (" + AT_WORK + ")) returning entry)"
                         + " select distinct login from toolchain_entry join released on entry = id",
+                row -> row.getString(1),
                 run);
     }
 
@@ -149,17 +150,17 @@ final class Runs {
     }
 
     private List<AttemptId> held(String condition, Object... values) {
-        return sql.query(
-                row -> AttemptId.fromString(row.getString(1)),
+        return sql.list(
                 "select attempt from toolchain_attempt where awaits <> '{}' and " + condition + " order by since",
+                row -> AttemptId.fromString(row.getString(1)),
                 values);
     }
 
     Map<String, Release> pins(RunId run) {
         return sql
-                .query(
-                        row -> Map.entry(row.getString(1), Json.read(row.getBytes(2), Release.class)),
+                .list(
                         "select name, release from toolchain_pin where run = ?",
+                        row -> Map.entry(row.getString(1), Json.read(row.getBytes(2), Release.class)),
                         run)
                 .stream()
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
@@ -175,14 +176,14 @@ final class Runs {
     }
 
     List<Finding> findings(AttemptId attempt, String login) {
-        return sql.query(
+        return sql.list(
+                "select name, attempt, fault from toolchain_finding where run = ? and login = ? and attempt in ('', ?)",
                 row -> {
                     Outlook outlook = row.getString(2).isEmpty() ? Outlook.LASTING : Outlook.DOUBTFUL;
                     return new Finding(
                             row.getString(1),
                             Optional.ofNullable(row.getString(3)).map(fault -> new Obstacle(outlook, fault)));
                 },
-                "select name, attempt, fault from toolchain_finding where run = ? and login = ? and attempt in ('', ?)",
                 attempt.run(),
                 login,
                 attempt);

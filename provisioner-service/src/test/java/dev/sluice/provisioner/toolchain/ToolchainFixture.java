@@ -37,6 +37,7 @@ import dev.sluice.kit.download.DownloadSite;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.stack.ServersResource;
 import dev.sluice.kit.stack.Topics;
+import dev.sluice.messaging.Sql;
 import dev.sluice.provisioner.Surroundings;
 import dev.sluice.provisioner.download.Archive;
 import dev.sluice.provisioner.download.Downloads;

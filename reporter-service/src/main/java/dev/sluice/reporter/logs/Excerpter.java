@@ -10,6 +10,7 @@ import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.history.History;
 import dev.sluice.reporter.logs.text.CompilerErrors;
 import dev.sluice.reporter.logs.text.Section;

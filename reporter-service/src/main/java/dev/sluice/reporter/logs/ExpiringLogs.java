@@ -1,6 +1,7 @@
 package dev.sluice.reporter.logs;
 
 import dev.sluice.events.RunId;
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.retention.Expiring;
 import dev.sluice.reporter.store.Store;
 import jakarta.inject.Singleton;

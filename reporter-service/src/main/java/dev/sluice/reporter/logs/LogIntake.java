@@ -1,6 +1,7 @@
 package dev.sluice.reporter.logs;
 
 import dev.sluice.events.LogChunk;
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.logs.text.Mark;
 import dev.sluice.reporter.logs.text.Tally;
 import jakarta.inject.Singleton;

@@ -2,6 +2,7 @@ package dev.sluice.reporter.logs;
 
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.store.Store;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;

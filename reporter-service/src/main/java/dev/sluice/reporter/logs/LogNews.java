@@ -56,6 +56,7 @@ public final class LogNews {
         url.ifPresent(direct::setUrl);
         user.ifPresent(direct::setUser);
         password.ifPresent(direct::setPassword);
+        direct.setApplicationName("log-news");
         direct.setSocketTimeout(PROBE_SECONDS);
     }
 

@@ -1,5 +1,6 @@
 package dev.sluice.reporter.logs;
 
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.store.Store;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

@@ -1,6 +1,7 @@
 package dev.sluice.reporter.logs;
 
 import dev.sluice.api.AttemptDetail;
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.logs.text.LineReader;
 import dev.sluice.reporter.logs.text.Mark;
 import dev.sluice.reporter.logs.text.Section;

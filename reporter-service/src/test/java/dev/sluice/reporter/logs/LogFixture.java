@@ -8,6 +8,7 @@ import dev.sluice.events.LogChunk;
 import dev.sluice.events.ResultEvent;
 import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
+import dev.sluice.messaging.Sql;
 import dev.sluice.reporter.ReporterFixture;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import jakarta.inject.Inject;

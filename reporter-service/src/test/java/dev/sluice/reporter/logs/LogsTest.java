@@ -121,7 +121,7 @@ class LogsTest extends LogFixture {
         eventually().until(() -> news.waiting() == 1);
         assertThat(sql.run("""
                         select pg_terminate_backend(pid) from pg_stat_activity
-                        where datname = current_database() and query = 'listen logs'
+                        where datname = current_database() and application_name = 'log-news'
                         """)).isTrue();
 
         closeLog();

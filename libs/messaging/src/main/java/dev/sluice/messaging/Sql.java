@@ -1,8 +1,9 @@
-package dev.sluice.provisioner.toolchain;
+package dev.sluice.messaging;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.RunId;
 import jakarta.inject.Singleton;
+import jakarta.persistence.PersistenceException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -12,15 +13,16 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** Statements within the present transaction. Ids and enums go as text. */
+/** Statements that join the present transaction, or else have a connection only while they run. Ids and enums go as text. */
 @Singleton
-final class Sql {
+public final class Sql {
     private final DataSource database;
 
-    interface Row<T> {
+    public interface Row<T> {
         T read(ResultSet row) throws SQLException;
     }
 
@@ -28,30 +30,41 @@ final class Sql {
         this.database = database;
     }
 
-    int update(String sql, @Nullable Object... values) {
+    public int update(String sql, @Nullable Object... values) {
         try (Connection connection = database.getConnection();
                 PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
             return statement.executeUpdate();
         } catch (SQLException e) {
-            throw new IllegalStateException(e);
+            throw new PersistenceException(e);
         }
     }
 
-    <T> List<T> query(Row<T> reader, String sql, @Nullable Object... values) {
+    public <T> List<T> list(String sql, Row<T> reader, @Nullable Object... values) {
         try (Connection connection = database.getConnection();
                 PreparedStatement statement = connection.prepareStatement(sql)) {
             bind(statement, values);
             List<T> all = new ArrayList<>();
-            try (ResultSet row = statement.executeQuery()) {
-                while (row.next()) {
-                    all.add(reader.read(row));
+            if (statement.execute()) {
+                try (ResultSet row = statement.getResultSet()) {
+                    while (row.next()) {
+                        all.add(reader.read(row));
+                    }
                 }
             }
             return all;
         } catch (SQLException e) {
-            throw new IllegalStateException(e);
+            throw new PersistenceException(e);
         }
+    }
+
+    public <T> Optional<T> first(String sql, Row<T> reader, @Nullable Object... values) {
+        return list(sql, reader, values).stream().findFirst();
+    }
+
+    /** Returns whether the statement gave a row. */
+    public boolean run(String sql, @Nullable Object... values) {
+        return !list(sql, row -> true, values).isEmpty();
     }
 
     private static void bind(PreparedStatement statement, @Nullable Object[] values) throws SQLException {

@@ -9,6 +9,7 @@ import dev.sluice.cli.request.ApproveCommand;
 import dev.sluice.cli.request.CancelCommand;
 import dev.sluice.cli.request.RerunCommand;
 import dev.sluice.cli.run.RunCommand;
+import dev.sluice.cli.stack.ServeCommand;
 import dev.sluice.cli.stack.UpCommand;
 import dev.sluice.cli.status.RunsCommand;
 import dev.sluice.cli.status.StatusCommand;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
         subcommands = {
             RunCommand.class,
             UpCommand.class,
+            ServeCommand.class,
             CheckCommand.class,
             PlanCommand.class,
             RunsCommand.class,

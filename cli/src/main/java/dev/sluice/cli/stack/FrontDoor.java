@@ -8,6 +8,7 @@ import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.buffer.Buffer;
+import io.vertx.core.dns.AddressResolverOptions;
 import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpServerOptions;
@@ -20,13 +21,16 @@ import io.vertx.httpproxy.ProxyContext;
 import io.vertx.httpproxy.ProxyInterceptor;
 import io.vertx.httpproxy.ProxyOptions;
 import io.vertx.httpproxy.ProxyResponse;
+import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,35 +38,59 @@ import org.jspecify.annotations.Nullable;
 final class FrontDoor implements AutoCloseable {
     private static final Pattern ADMISSION_PATHS = Pattern.compile("/(webhooks|api/v1/requests)(/|$)");
     private static final Pattern CACHE_PATHS = Pattern.compile("/api/v1/cache(/|$)");
+    private static final Pattern PRIVATE_FOLDERS = Pattern.compile("(?i)internal|q");
     private static final int CONNECTIONS_PER_SERVICE = 1024;
     private static final int WAITING_REQUESTS = 4096;
     private static final int IDLE_SECONDS = 300;
+    private static final int CONNECT_MILLIS = 5000;
+
+    /** A container that is made anew has another address, and Docker's DNS would have the old one kept for ten minutes. */
+    private static final int DNS_SECONDS = 5;
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(1)
+            .setAddressResolverOptions(new AddressResolverOptions().setCacheMaxTimeToLive(DNS_SECONDS))
             .setBlockedThreadCheckInterval(Duration.ofHours(1).toMillis())
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
 
+    /** Before services on the loopback ports that follow its own. */
     static FrontDoor open(String host, int port) throws InterruptedException {
+        return open(
+                InetSocketAddress.createUnresolved(host, port),
+                Stream.of(Service.values())
+                        .collect(Collectors.toMap(
+                                service -> service,
+                                service -> InetSocketAddress.createUnresolved(Ports.LOOPBACK, service.port(port)))),
+                "--port and --host");
+    }
+
+    /** @param settings what sets the address, for the advice when it cannot be used */
+    static FrontDoor open(InetSocketAddress address, Map<Service, InetSocketAddress> services, String settings)
+            throws InterruptedException {
+        String host = address.getHostString();
+        int port = address.getPort();
         FrontDoor door = new FrontDoor();
         try {
-            door.listen(host, port).toCompletionStage().toCompletableFuture().get();
+            door.listen(host, port, services)
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .get();
             return door;
         } catch (ExecutionException e) {
             door.close();
             throw Failure.usage("cannot listen on port " + port + " of " + host + ": "
-                    + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ". See --port and --host");
+                    + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ". See " + settings);
         }
     }
 
-    private Future<?> listen(String host, int port) {
+    private Future<?> listen(String host, int port, Map<Service, InetSocketAddress> services) {
         var client = vertx.createHttpClient(
-                new HttpClientOptions().setMaxChunkSize(64 * 1024),
+                new HttpClientOptions().setMaxChunkSize(64 * 1024).setConnectTimeout(CONNECT_MILLIS),
                 new PoolOptions().setHttp1MaxSize(CONNECTIONS_PER_SERVICE).setMaxWaitQueueSize(WAITING_REQUESTS));
         HttpProxy proxy = HttpProxy.reverseProxy(new ProxyOptions().setSupportWebSocket(false), client)
                 .originSelector(request -> Future.succeededFuture(SocketAddress.inetSocketAddress(
-                        serviceFor(request.path()).port(port), Ports.LOOPBACK)))
+                        Objects.requireNonNull(services.get(serviceFor(request.path()))))))
                 .addInterceptor(new ExplainOutage());
         return vertx.createHttpServer(new HttpServerOptions()
                         .setHttp2ClearTextEnabled(false)
@@ -79,7 +107,7 @@ final class FrontDoor implements AutoCloseable {
                 .listen(port, host);
     }
 
-    /** Services decode a path and resolve its dots before they route it, so no spelling of /internal may pass. */
+    /** Services decode a path and resolve its dots before they route it, so no spelling of /internal or /q may pass. */
     private static boolean isPublic(@Nullable String path) {
         if (path == null || !path.startsWith("/")) {
             return false;
@@ -90,7 +118,9 @@ final class FrontDoor implements AutoCloseable {
                     .map(name -> name.replaceFirst("(?s);.*", ""))
                     .filter(name -> !name.isEmpty() && !name.equals("."))
                     .toList();
-            return !names.contains("..") && (names.isEmpty() || !names.get(0).equalsIgnoreCase("internal"));
+            return !names.contains("..")
+                    && (names.isEmpty()
+                            || !PRIVATE_FOLDERS.matcher(names.get(0)).matches());
         } catch (IllegalArgumentException e) {
             return false;
         }

@@ -3,6 +3,8 @@ package dev.sluice.cli.stack;
 import dev.sluice.cli.Exit;
 import dev.sluice.cli.Failure;
 import dev.sluice.embedded.Ports;
+import dev.sluice.settings.ClusterSettings;
+import dev.sluice.settings.SettingsFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.net.URI;
@@ -31,12 +33,21 @@ public final class UpCommand implements Callable<Integer> {
             description = "Where the front door listens. Default: ${DEFAULT-VALUE}.")
     private String host = Ports.LOOPBACK;
 
+    @Option(
+            names = "--ssh-only",
+            description =
+                    "Refuses a cluster without ssh, whose jobs would share this process's sandbox and be killed with it.")
+    private boolean sshOnly;
+
     @Override
     public Integer call() throws IOException {
         if (port < 1 || port > HIGHEST_PORT) {
             throw Failure.usage("--port must be from 1 to " + HIGHEST_PORT + ", not " + port);
         }
         Path config = options.checkedConfig();
+        if (sshOnly) {
+            refuseLocalClusters(config);
+        }
         StackFolder folder = options.folder();
         try (Closeable ownership = folder.tryOwn()
                         .orElseThrow(() -> Failure.usage("Sluice is already running on " + folder.path()
@@ -54,5 +65,17 @@ public final class UpCommand implements Callable<Integer> {
             System.err.println("Sluice has stopped");
         }
         return Exit.OK.status();
+    }
+
+    private static void refuseLocalClusters(Path config) {
+        for (ClusterSettings cluster :
+                SettingsFile.load(config, System.getenv()).clusters().values()) {
+            if (cluster.ssh().isEmpty()) {
+                throw Failure.usage(
+                        ("%s: cluster %s has no ssh, which --ssh-only refuses: its jobs would share Sluice's sandbox, and be"
+                                        + " killed when it stops. To run jobs on this machine, give it ssh to 127.0.0.1")
+                                .formatted(config, cluster.name()));
+            }
+        }
     }
 }

@@ -153,13 +153,18 @@ class FrontDoorTest {
                 "/a%2fb/../internal/x",
                 "/internal;a=b/x",
                 "/;a/internal/x",
-                "/webhooks/../internal/x")) {
+                "/webhooks/../internal/x",
+                "/q",
+                "/q/metrics",
+                "//q/health",
+                "/%71/metrics",
+                "/q;a/openapi")) {
             var answer =
                     client.send(request(path).PUT(BodyPublishers.ofString("x")).build(), BodyHandlers.ofString());
             assertThat(answer.statusCode()).as(path).isEqualTo(404);
         }
         assertThat(connections).isEmpty();
-        for (String path : List.of("/internals", "/runs/a/artifacts/b/internal/100%25+..txt")) {
+        for (String path : List.of("/internals", "/queue", "/runs/a/artifacts/b/internal/100%25+..txt")) {
             assertThat(client.send(request(path).build(), BodyHandlers.ofString())
                             .statusCode())
                     .as(path)

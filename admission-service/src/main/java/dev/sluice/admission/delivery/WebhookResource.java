@@ -37,10 +37,12 @@ public class WebhookResource {
 
     private final Optional<WebhookSignature> signature;
     private final Deliveries deliveries;
+    private final WebhookMetrics metrics;
     /** Anyone can send a body, and it is in memory before it is verified. So large ones take turns. */
     private final Semaphore largeBody = new Semaphore(1, true);
 
-    WebhookResource(Settings settings, Deliveries deliveries) {
+    WebhookResource(Settings settings, Deliveries deliveries, WebhookMetrics metrics) {
+        this.metrics = metrics;
         this.signature = settings.github().map(github -> new WebhookSignature(github.webhookSecret()));
         this.deliveries = deliveries;
     }
@@ -57,7 +59,20 @@ public class WebhookResource {
             @HeaderParam("X-GitHub-Delivery") @Nullable String delivery,
             InputStream body)
             throws IOException, InterruptedException {
-        Headers headers = new Headers(signature, event, delivery);
+        WebhookMetrics.Outcome outcome = WebhookMetrics.Outcome.FAILED;
+        try {
+            Response accepted = read(new Headers(signature, event, delivery), body);
+            outcome = WebhookMetrics.Outcome.ACCEPTED;
+            return accepted;
+        } catch (Refusal refusal) {
+            outcome = WebhookMetrics.Outcome.of(refusal);
+            throw refusal;
+        } finally {
+            metrics.count(outcome);
+        }
+    }
+
+    private Response read(Headers headers, InputStream body) throws IOException, InterruptedException {
         byte[] start = body.readNBytes(SMALL_BYTES);
         if (start.length < SMALL_BYTES) {
             return accept(headers, start);

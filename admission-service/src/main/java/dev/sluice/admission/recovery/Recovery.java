@@ -2,6 +2,7 @@ package dev.sluice.admission.recovery;
 
 import dev.sluice.admission.delivery.Deliveries;
 import dev.sluice.admission.delivery.Payloads;
+import dev.sluice.admission.delivery.WebhookMetrics;
 import dev.sluice.github.GitHubApp;
 import dev.sluice.github.GitHubFailure;
 import dev.sluice.github.HookDelivery;
@@ -33,10 +34,18 @@ public class Recovery {
 
     private final GitHubApp github;
     private final Deliveries deliveries;
+    private final WebhookMetrics metrics;
     private final Locks locks;
     private final Clock clock;
 
-    Recovery(GitHubApp github, Deliveries deliveries, Locks locks, Clock clock, Reconcilers reconcilers) {
+    Recovery(
+            GitHubApp github,
+            Deliveries deliveries,
+            WebhookMetrics metrics,
+            Locks locks,
+            Clock clock,
+            Reconcilers reconcilers) {
+        this.metrics = metrics;
         this.github = github;
         this.deliveries = deliveries;
         this.locks = locks;
@@ -110,6 +119,7 @@ public class Recovery {
             HookDelivery.Payload payload = github.payloadOf(delivery.id());
             QuarkusTransaction.requiringNew()
                     .run(() -> deliveries.accept(delivery.guid(), payload.event(), payload.json()));
+            metrics.count(WebhookMetrics.Outcome.RECOVERED);
             LOG.infof("Recovered delivery %s (%s)", delivery.guid(), delivery.event());
         }
     }

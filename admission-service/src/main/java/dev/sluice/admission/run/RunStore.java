@@ -29,6 +29,7 @@ class RunStore {
 
     private final Settings settings;
     private final Outbox outbox;
+    private final RunJournal journal;
     private final Locks locks;
     private final Clock clock;
     private final Reconciler<String> groups;
@@ -42,7 +43,8 @@ class RunStore {
             .expireAfterAccess(SILENCE.multipliedBy(2))
             .build();
 
-    RunStore(Settings settings, Outbox outbox, Locks locks, Clock clock, Reconcilers reconcilers) {
+    RunStore(Settings settings, Outbox outbox, RunJournal journal, Locks locks, Clock clock, Reconcilers reconcilers) {
+        this.journal = journal;
         this.settings = settings;
         this.outbox = outbox;
         this.locks = locks;
@@ -70,6 +72,10 @@ class RunStore {
         RunRow row = new RunRow(order, group, progress);
         row.persist();
         new OrderRow(order).persist();
+        journal.admitted(order);
+        if (progress.state().isFinal()) {
+            journal.reached(order.id(), progress.state());
+        }
         return row;
     }
 
@@ -91,6 +97,9 @@ class RunStore {
         Advance.Outcome outcome = Advance.advance(plan, placement(plan), before, stimulus, now);
         if (!outcome.progress().equals(before) || stimulus instanceof Stimulus.Alarm) {
             row.update(outcome.progress(), now, SILENCE);
+        }
+        if (outcome.progress().state() != before.state()) {
+            journal.reached(plan.order().id(), outcome.progress().state());
         }
         outcome.events().forEach(outbox::send);
         if (row.stage == RunRow.Stage.SETTLED && row.groupKey != null) {

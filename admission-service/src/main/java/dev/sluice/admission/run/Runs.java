@@ -19,9 +19,11 @@ import java.util.Optional;
 public class Runs {
     private final RunStore store;
     private final Outbox outbox;
+    private final RunJournal journal;
     private final Clock clock;
 
-    Runs(RunStore store, Outbox outbox, Clock clock) {
+    Runs(RunStore store, Outbox outbox, RunJournal journal, Clock clock) {
+        this.journal = journal;
         this.store = store;
         this.outbox = outbox;
         this.clock = clock;
@@ -86,6 +88,9 @@ public class Runs {
     }
 
     public void note(ResultEvent result) {
+        if (result instanceof ResultEvent.AttemptFinished finished) {
+            journal.finished(finished);
+        }
         store.apply(result.attempt().run(), new Stimulus.Result(result));
     }
 

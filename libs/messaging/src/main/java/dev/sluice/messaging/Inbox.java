@@ -15,8 +15,12 @@ import jakarta.inject.Singleton;
 import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -35,6 +39,8 @@ public final class Inbox {
     private final Session database;
     private final EventHandler handler;
     private final Producer producer;
+    private final LongAdder deadLetters = new LongAdder();
+    private final Map<Thread, Instant> busySince = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
     Inbox(Session database, EventHandler handler, Producer producer, Reconcilers reconcilers) {
@@ -48,10 +54,28 @@ public final class Inbox {
     @Incoming("inbox")
     @Blocking
     public void consume(ConsumerRecords<String, byte[]> records) {
-        // One commit serves the whole batch. Only if it fails is the culprit looked for.
-        if (records.count() == 1 || handle(records).isPresent()) {
-            records.forEach(this::consumeAlone);
+        busySince.put(Thread.currentThread(), Instant.now());
+        try {
+            // One commit serves the whole batch. Only if it fails is the culprit looked for.
+            if (records.count() == 1 || handle(records).isPresent()) {
+                records.forEach(this::consumeAlone);
+            }
+        } finally {
+            busySince.remove(Thread.currentThread());
         }
+    }
+
+    /** How long the records at hand have been in work. The lag cannot show a stuck inbox, which fetches nothing. */
+    public Duration busyFor() {
+        return busySince.values().stream()
+                .min(Comparator.naturalOrder())
+                .map(start -> Duration.between(start, Instant.now()))
+                .orElse(Duration.ZERO);
+    }
+
+    /** How many this instance has made. */
+    public long deadLetters() {
+        return deadLetters.sum();
     }
 
     private void consumeAlone(ConsumerRecord<String, byte[]> record) {
@@ -60,7 +84,10 @@ public final class Inbox {
             failure = handle(List.of(record));
         }
         failure.ifPresent(cause -> {
-            LOG.errorf(cause, "Dead letter from %s at offset %d", record.topic(), record.offset());
+            scopeOf(record)
+                    .around(() -> LOG.errorf(
+                            cause, "Dead letter from %s/%d/%d", record.topic(), record.partition(), record.offset()));
+            deadLetters.increment();
             String reason = requireNonNullElse(cause.getMessage(), cause.toString());
             outlast(() -> producer.sendDeadLetter(record, reason).join())
                     .ifPresent(lost -> LOG.error("Kafka refuses the dead letter", lost));
@@ -72,6 +99,14 @@ public final class Inbox {
         });
     }
 
+    private static LogScope scopeOf(ConsumerRecord<String, byte[]> record) {
+        try {
+            return LogScope.of(Received.open(record).event());
+        } catch (RuntimeException unreadable) {
+            return LogScope.NONE;
+        }
+    }
+
     private Optional<RuntimeException> handle(Iterable<ConsumerRecord<String, byte[]>> records) {
         return outlast(() -> QuarkusTransaction.requiringNew()
                 .run(() -> records.forEach(record -> {
@@ -81,7 +116,7 @@ public final class Inbox {
                         if (event instanceof RequestEvent request) {
                             handler.handle(received.sender(), request);
                         } else {
-                            handler.handle(event);
+                            LogScope.of(event).around(() -> handler.handle(event));
                         }
                     }
                 })));

@@ -26,9 +26,11 @@ public final class Outbox {
 
     private final Session database;
     private final Producer producer;
+    private final Transactions transactions;
     private final Reconciler<String> relay;
 
-    Outbox(Session database, Producer producer, Reconcilers reconcilers) {
+    Outbox(Session database, Producer producer, Transactions transactions, Reconcilers reconcilers) {
+        this.transactions = transactions;
         this.database = database;
         this.producer = producer;
         this.relay = reconcilers.create(
@@ -50,7 +52,10 @@ public final class Outbox {
                 insert.executeUpdate();
             }
         });
-        relay.wakeAfterCommit(RELAY);
+        transactions.afterCommit(() -> {
+            relay.wake(RELAY);
+            Turns.log(event);
+        });
     }
 
     /** Bypasses the database: a chunk can be read and sent again. The future completes once Kafka has it. */

@@ -8,6 +8,7 @@ import io.smallrye.reactive.messaging.ce.OutgoingCloudEventMetadata;
 import io.smallrye.reactive.messaging.kafka.api.OutgoingKafkaRecordMetadata;
 import jakarta.enterprise.context.ApplicationScoped;
 import java.net.URI;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
@@ -58,10 +59,10 @@ class Producer {
         RecordHeaders headers = new RecordHeaders(record.headers().toArray());
         String origin = record.topic() + "/" + record.partition() + "/" + record.offset();
         headers.add(
-                "sluice-reason",
+                Letter.REASON,
                 reason.substring(0, Math.min(reason.length(), MAX_REASON)).getBytes(UTF_8));
-        headers.add("sluice-origin", origin.getBytes(UTF_8));
-        headers.add("sluice-service", source.toString().getBytes(UTF_8));
+        headers.add(Letter.ORIGIN, origin.getBytes(UTF_8));
+        headers.add(Letter.SERVICE, source.toString().getBytes(UTF_8));
         byte[] value = requireNonNullElse(record.value(), new byte[0]);
         return send(
                 Arrays.copyOf(value, Math.min(value.length, MAX_DEAD_BYTES)),
@@ -69,6 +70,19 @@ class Producer {
                         .withTopic(Topic.DEAD_LETTERS.kafkaName())
                         .withKey(record.key())
                         .withHeaders(headers)
+                        .build()));
+    }
+
+    /** The record keeps its time, so that replays cannot carry it beyond the inboxes' memory. */
+    CompletableFuture<Void> sendAgain(ConsumerRecord<String, byte[]> record) {
+        return send(
+                requireNonNullElse(record.value(), new byte[0]),
+                Metadata.of(OutgoingKafkaRecordMetadata.<String>builder()
+                        .withTopic(record.topic())
+                        .withPartition(record.partition())
+                        .withKey(record.key())
+                        .withTimestamp(Instant.ofEpochMilli(record.timestamp()))
+                        .withHeaders(new RecordHeaders(record.headers().toArray()))
                         .build()));
     }
 

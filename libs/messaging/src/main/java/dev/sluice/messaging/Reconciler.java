@@ -40,7 +40,9 @@ public final class Reconciler<K> {
         threads = new ScheduledThreadPoolExecutor(
                 threadCount,
                 task -> {
-                    Thread thread = new Thread(task, name + "-" + numbers.incrementAndGet());
+                    // A thread inherits the log fields of the one that happened to start it.
+                    Thread thread =
+                            new Thread(() -> LogScope.NONE.around(task), name + "-" + numbers.incrementAndGet());
                     thread.setContextClassLoader(loader);
                     thread.setDaemon(true);
                     return thread;
@@ -51,7 +53,7 @@ public final class Reconciler<K> {
 
     public synchronized void wake(K key) {
         if (busy.put(key, true) == null) {
-            threads.execute(() -> round(key, 0));
+            threads.execute(inScope(key, 0));
         }
     }
 
@@ -95,6 +97,10 @@ public final class Reconciler<K> {
         wake(key);
     }
 
+    private Runnable inScope(K key, int failures) {
+        return () -> LogScope.of(key).around(() -> round(key, failures));
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // A round catches its own failures.
     private void round(K key, int failures) {
         synchronized (this) {
@@ -106,7 +112,7 @@ public final class Reconciler<K> {
             if (!threads.isShutdown()) {
                 Duration pause = Pause.after(failures + 1);
                 LOG.warnf(failures == 0 ? e : null, "%s %s: %s; again in %d ms", name, key, e, pause.toMillis());
-                threads.schedule(() -> round(key, failures + 1), pause.toMillis(), TimeUnit.MILLISECONDS);
+                threads.schedule(inScope(key, failures + 1), pause.toMillis(), TimeUnit.MILLISECONDS);
             }
             return;
         }

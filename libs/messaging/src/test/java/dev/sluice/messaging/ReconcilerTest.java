@@ -2,6 +2,8 @@ package dev.sluice.messaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.sluice.events.AttemptId;
+import dev.sluice.events.RunId;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -11,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import org.jboss.logging.MDC;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -76,5 +79,22 @@ class ReconcilerTest {
             return List.of("left over");
         });
         assertThat(nextRound()).isEqualTo("left over");
+    }
+
+    @Test
+    void aRoundLogsUnderItsOwnRunAndAttemptOnly() throws InterruptedException {
+        start(key -> {});
+        RunId run = RunId.random();
+        Reconciler<Object> mixed = new Reconciler<>(
+                "mixed", 1, key -> rounds.add(MDC.get("run") + " " + MDC.get("attempt")), Runnable::run);
+        try {
+            LogScope.of(RunId.random())
+                    .around(() ->
+                            List.of(new AttemptId(run, 0, 1), run, "other").forEach(mixed::wake));
+            assertThat(List.of(nextRound(), nextRound(), nextRound()))
+                    .containsExactly(run + " " + run + "-0-1", run + " null", "null null");
+        } finally {
+            mixed.stop();
+        }
     }
 }

@@ -30,7 +30,7 @@ public final class Problems {
     public Response failed(RuntimeException e) {
         if (Outage.explains(e)) {
             LOG.warnf("A request met an outage: %s", e);
-            return problem(503, "The service cannot reach its database or its disk. Try again.");
+            return problem(503, "The service cannot reach its database, its disk or Kafka. Try again.");
         }
         LOG.error("A request failed", e);
         return problem(500, "The service failed; its log has the cause.");

@@ -5,10 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Subscription;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.MeterRegistry;
 import io.quarkus.arc.All;
-import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
 import jakarta.transaction.Transactional;
 import jakarta.ws.rs.GET;
@@ -17,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import org.eclipse.microprofile.config.inject.ConfigProperty;
 
-@Startup
 @Singleton
 @Path("/api/v1/status")
 public class StatusResource {
@@ -40,14 +36,11 @@ public class StatusResource {
             @ConfigProperty(name = "quarkus.application.name") String service,
             Outbox outbox,
             Subscription subscription,
-            @All List<StatusPart> parts,
-            MeterRegistry metrics) {
+            @All List<StatusPart> parts) {
         this.service = service;
         this.outbox = outbox;
         this.subscription = subscription;
         this.parts = parts;
-        Gauge.builder("sluice.outbox.backlog", outbox::backlog).register(metrics);
-        Gauge.builder("sluice.inbox.lag", subscription::lag).register(metrics);
     }
 
     @GET

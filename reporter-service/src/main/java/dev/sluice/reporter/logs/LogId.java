@@ -2,9 +2,11 @@ package dev.sluice.reporter.logs;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.LogChunk;
+import dev.sluice.events.RunId;
+import dev.sluice.messaging.AboutRun;
 
 /** One of an attempt's two logs. */
-public record LogId(AttemptId attempt, LogChunk.Part part) {
+public record LogId(AttemptId attempt, LogChunk.Part part) implements AboutRun {
     public static LogId job(AttemptId attempt) {
         return new LogId(attempt, LogChunk.Part.JOB);
     }
@@ -29,5 +31,10 @@ public record LogId(AttemptId attempt, LogChunk.Part part) {
 
     String storeKey() {
         return storeFolder() + "log";
+    }
+
+    @Override
+    public RunId run() {
+        return attempt.run();
     }
 }

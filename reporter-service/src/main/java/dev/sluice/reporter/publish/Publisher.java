@@ -3,6 +3,7 @@ package dev.sluice.reporter.publish;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunInfo;
 import dev.sluice.github.GitHubFailure;
+import dev.sluice.messaging.AboutRun;
 import dev.sluice.messaging.Locks;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
@@ -38,11 +39,12 @@ public final class Publisher {
     private static final int THREADS_PER_INSTALLATION = 3;
     private static final int ROUND_TIMEOUT_SECONDS = 30 * 60;
 
-    private record Key(RunId run, long installation) {}
+    private record Key(RunId run, long installation) implements AboutRun {}
 
     private final History history;
     private final StoredEvidence evidence;
     private final ReportRows reports;
+    private final ReportMetrics metrics;
     private final CheckSender checks;
     private final CommentSender comments;
     private final Locks locks;
@@ -62,7 +64,9 @@ public final class Publisher {
             Locks locks,
             Transactions transactions,
             Clock clock,
-            Reconcilers reconcilers) {
+            Reconcilers reconcilers,
+            ReportMetrics metrics) {
+        this.metrics = metrics;
         this.history = history;
         this.evidence = evidence;
         this.reports = reports;
@@ -133,6 +137,9 @@ public final class Publisher {
         writes.add(() -> report.comment().ifPresent(comment -> comments.send(run.info(), comment, budget)));
 
         send(run, writes).ifPresentOrElse(failure -> postpone(key, row, budget, failure), () -> {
+            if (run.state().isFinal() && budget.written() > 0) {
+                LOG.infof("Reported to GitHub: %s", run.state().word());
+            }
             reports.reported(row, budget.written(), budget.next());
             budget.next().ifPresent(time -> wakeAt(key, time));
         });
@@ -167,6 +174,7 @@ public final class Publisher {
                         },
                         () -> {
                             LOG.errorf("Run %s: %s. Giving up on its report", key.run(), failure.getMessage());
+                            metrics.abandoned();
                             reports.reported(row, budget.written(), Optional.empty());
                         });
     }

@@ -81,6 +81,14 @@ class ReportRows implements PanacheRepositoryBase<ReportRow, String>, StatusPart
 
     @Override
     public Object status() {
+        return countDue();
+    }
+
+    long countDue() {
         return count(DUE);
+    }
+
+    long countFailing() {
+        return count(DUE + " and failures > 0");
     }
 }

@@ -59,7 +59,8 @@ class AccessTest extends PagesFixture {
     void anotherReporterOnTheSameDatabaseSignsTheSameLinks() {
         RunId run = RunId.random();
 
-        assertThat(new Links(settings, new Signer(database)).run(run)).isEqualTo(links.run(run));
+        assertThat(new Links(settings, new Signer(database, Optional.empty())).run(run))
+                .isEqualTo(links.run(run));
     }
 
     @Test

@@ -38,6 +38,9 @@ import org.junit.jupiter.api.Test;
 class GitHubFaultsTest extends ReporterFixture {
 
     @Inject
+    ReportMetrics metrics;
+
+    @Inject
     History history;
 
     @Inject
@@ -146,6 +149,9 @@ class GitHubFaultsTest extends ReporterFixture {
         github.failNext(hosted, LIST_CHECKS, hang);
         topics.publish(change(run, 1, RunState.QUEUED, CellState.QUEUED));
         assertThat(hang.arrived().await(1, TimeUnit.MINUTES)).isTrue();
+        assertThat(get("/q/metrics").body())
+                .containsPattern("\nsluice_reports_due [1-9]")
+                .containsPattern("\nsluice_reports_failing [1-9]");
         github.failNext(hosted, CREATE_CHECK, new Fault.RateLimit(Duration.ofSeconds(1)));
         topics.publish(change(run, 2, RunState.RUNNING, CellState.RUNNING));
         topics.publish(change(run, 3, RunState.CANCELLED, CellState.CANCELLED));
@@ -175,6 +181,20 @@ class GitHubFaultsTest extends ReporterFixture {
     }
 
     @Test
+    void aReportThatIsGivenUpIsCounted() throws Exception {
+        RunInfo run = run(List.of());
+        QuarkusTransaction.requiringNew()
+                .run(() -> database.createNativeQuery(
+                                "insert into report (run, refused, failures) values (?1, true, 300)")
+                        .setParameter(1, run.id().value())
+                        .executeUpdate());
+        github.failNext(hosted, CREATE_CHECK, new Fault.Invalid());
+        github.failNext(hosted, CREATE_CHECK, new Fault.Invalid());
+        settle(broken(run, 1));
+        assertThat(get("/q/metrics").body()).containsPattern("\nsluice_reports_abandoned_total [1-9]");
+    }
+
+    @Test
     void aReporterThatDiedBeforeItsCommitRepeatsNothing() {
         RunInfo run = run(List.of());
         settle(broken(run, 1));
@@ -196,7 +216,16 @@ class GitHubFaultsTest extends ReporterFixture {
     @Test
     void aSecondReporterWaitsForTheFirstOnesWriteAndRepeatsNothing() throws Exception {
         Publisher second = new Publisher(
-                history, evidence, reports, checks, comments, locks, transactions, Clock.systemUTC(), reconcilers);
+                history,
+                evidence,
+                reports,
+                checks,
+                comments,
+                locks,
+                transactions,
+                Clock.systemUTC(),
+                reconcilers,
+                metrics);
         RunInfo run = run(List.of());
         var hang = new Fault.Hang(new CountDownLatch(1), new CountDownLatch(1));
         github.failNext(hosted, CREATE_CHECK, hang);

@@ -88,6 +88,18 @@ final class ClusterDrivers implements Dispatching, StatusPart {
         own.values().forEach(ClusterDriver::close);
     }
 
+    List<String> logins() {
+        return given.stream()
+                .flatMap(cluster -> cluster.logins().stream())
+                .map(ClusterSettings::name)
+                .toList();
+    }
+
+    /** Empty while another instance drives it. */
+    Optional<ClusterDriver> driver(String login) {
+        return Optional.ofNullable(drivers.get(login));
+    }
+
     List<ClusterContacted> contacts(Instant now) {
         return drivers.values().stream()
                 .flatMap(driver -> driver.contact(now).stream())

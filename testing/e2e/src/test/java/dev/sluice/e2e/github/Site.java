@@ -209,7 +209,7 @@ final class Site implements AutoCloseable {
                 sluice) {
             // A service may recover from a fault so well that no test sees it.
             for (String service : RunningSluice.SERVICES) {
-                assertThat(sluice.log(service)).as(service + "'s log").doesNotContain(" ERROR ");
+                assertThat(sluice.log(service)).as(service + "'s log").doesNotContain("\"level\":\"ERROR\"");
             }
         } finally {
             Folders.delete(folder);

@@ -1,8 +1,11 @@
 package dev.sluice.cli;
 
 import dev.sluice.cli.artifacts.ArtifactsCommand;
+import dev.sluice.cli.backup.BackupCommand;
+import dev.sluice.cli.backup.RestoreCommand;
 import dev.sluice.cli.cache.CacheCommand;
 import dev.sluice.cli.check.CheckCommand;
+import dev.sluice.cli.deadletters.DeadLettersCommand;
 import dev.sluice.cli.logs.LogsCommand;
 import dev.sluice.cli.plan.PlanCommand;
 import dev.sluice.cli.request.ApproveCommand;
@@ -42,7 +45,10 @@ import picocli.CommandLine.ScopeType;
             RerunCommand.class,
             ApproveCommand.class,
             ArtifactsCommand.class,
-            CacheCommand.class
+            CacheCommand.class,
+            DeadLettersCommand.class,
+            BackupCommand.class,
+            RestoreCommand.class
         })
 public final class Sluice {
     private Sluice() {}

@@ -3,6 +3,7 @@ package dev.sluice.cli.client;
 import dev.sluice.api.Accepted;
 import dev.sluice.api.ArtifactList;
 import dev.sluice.api.CacheList;
+import dev.sluice.api.DeadLetterList;
 import dev.sluice.api.Problem;
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunReference;
@@ -149,6 +150,18 @@ public final class Api {
 
     public void evict(String entry) throws InterruptedException {
         requireSuccess(call("DELETE", "/cache/" + URLEncoder.encode(entry, StandardCharsets.UTF_8), null));
+    }
+
+    public DeadLetterList deadLetters(int limit) throws InterruptedException {
+        return read(call("/dead-letters?limit=" + limit, null), DeadLetterList.class);
+    }
+
+    public DeadLetterList.Whole deadLetter(String id) throws InterruptedException {
+        return read(call("/dead-letters/" + id, null), DeadLetterList.Whole.class);
+    }
+
+    public void replay(String id) throws InterruptedException {
+        requireSuccess(call("/dead-letters/" + id + "/replay", Map.of()));
     }
 
     private Answer call(String path, @Nullable Object body) throws InterruptedException {

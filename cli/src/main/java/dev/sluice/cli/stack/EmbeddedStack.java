@@ -46,6 +46,7 @@ public final class EmbeddedStack implements AutoCloseable {
 
     /** Returns the front door's URL once all is ready. */
     public URI start(String host) throws IOException, InterruptedException {
+        folder.requireWhole();
         supervisor.endLeftovers(Stream.concat(
                         Stream.of(Service.values()).map(Service::word),
                         Stream.of(EmbeddedKafka.NAME, EmbeddedPostgres.NAME))
@@ -61,7 +62,7 @@ public final class EmbeddedStack implements AutoCloseable {
         }
         kafka.awaitReady();
         for (var service : services.entrySet()) {
-            service.getValue().awaitReady(() -> isReady(service.getKey()));
+            service.getValue().awaitReady(() -> isReady(service.getKey()), LogLines::readable);
         }
         URI url = url(host);
         folder.announce(new StackFolder.Address(url, config.toString()));
@@ -102,6 +103,8 @@ public final class EmbeddedStack implements AutoCloseable {
         environment.put(
                 "SLUICE_SERVICE_TOKEN_FILE",
                 folder.secrets().file("service.token").toString());
+        environment.put(
+                "SLUICE_LINK_KEY_FILE", folder.secrets().file("link.key").toString());
         environment.put("SLUICE_REPORTER_URL", "http://" + Ports.LOOPBACK + ":" + Service.REPORTER.port(port));
         kafka.clientSettings()
                 .forEach((key, value) ->

@@ -1,7 +1,9 @@
 package dev.sluice.cli.stack;
 
+import dev.sluice.cli.Failure;
 import dev.sluice.embedded.Folders;
 import dev.sluice.embedded.Secrets;
+import dev.sluice.embedded.Supervisor;
 import dev.sluice.events.Json;
 import java.io.Closeable;
 import java.io.IOException;
@@ -30,6 +32,30 @@ public record StackFolder(Path path) {
         }
         withdraw();
         return Optional.of(file);
+    }
+
+    /** Keeps any stack from starting. It is refused while one runs, or what is left of one. */
+    public Closeable ownStopped() throws IOException {
+        Closeable ownership = tryOwn().orElseThrow(
+                        () -> Failure.usage("Sluice is running on " + path + ". Stop it first; its jobs run on"));
+        Optional<ProcessHandle> leftover = Supervisor.anyLeftover(path);
+        if (leftover.isPresent()) {
+            ownership.close();
+            throw Failure.usage("process " + leftover.get().pid() + " of a killed Sluice still uses " + path
+                    + ". Wait until it has ended");
+        }
+        return ownership;
+    }
+
+    /** It is there until a restore has put all in place. */
+    public Path restoreDraft() {
+        return path.resolve("run/restoring");
+    }
+
+    public void requireWhole() {
+        if (Files.exists(restoreDraft())) {
+            throw Failure.usage("a restore to " + path + " did not finish. Remove the folder, and restore again");
+        }
     }
 
     /** Held while using another command's stack. */

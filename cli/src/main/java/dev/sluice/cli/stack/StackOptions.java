@@ -15,16 +15,15 @@ import picocli.CommandLine.Option;
 
 /** Where the embedded stack keeps its data, and which settings it takes. */
 public final class StackOptions {
+    public static final String DATA_HELP = "The embedded stack's data. Default: sluice in the XDG state folder.";
+
     @Option(
             names = "--config",
             paramLabel = "FILE",
             description = "The operator's settings. Default: ./sluice.yml, or without it one cluster, local.")
     private @Nullable Path config;
 
-    @Option(
-            names = "--data",
-            paramLabel = "DIR",
-            description = "The embedded stack's data. Default: sluice in the XDG state folder.")
+    @Option(names = "--data", paramLabel = "DIR", description = DATA_HELP)
     private @Nullable Path data;
 
     public boolean anyGiven() {
@@ -40,6 +39,10 @@ public final class StackOptions {
     }
 
     public StackFolder folder() {
+        return folder(data);
+    }
+
+    public static StackFolder folder(@Nullable Path data) {
         Path folder = (data != null ? data : stateHome().resolve("sluice"))
                 .toAbsolutePath()
                 .normalize();

@@ -2,18 +2,24 @@ package dev.sluice.embedded;
 
 import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
 
 /** One PostgreSQL server on loopback, with durable commits. Every role needs its password. */
 public final class EmbeddedPostgres {
     public static final String NAME = "postgres";
+
+    private static final int NOBODY = 65_534;
 
     /**
      * PostgreSQL refuses to run as root. It runs as nobody instead, and keeps the one capability that lets it reach a
@@ -21,8 +27,8 @@ public final class EmbeddedPostgres {
      */
     private static final List<String> AS_NOBODY = List.of(
             "setpriv",
-            "--reuid=65534",
-            "--regid=65534",
+            "--reuid=" + NOBODY,
+            "--regid=" + NOBODY,
             "--clear-groups",
             "--securebits=+no_setuid_fixup",
             "--inh-caps=+dac_override",
@@ -35,10 +41,18 @@ public final class EmbeddedPostgres {
             throws IOException, InterruptedException {
         Path bin = supervisor.libexec().resolve("postgres/bin");
         Path data = Folders.createPrivate(folder).resolve("data");
+        String password = secrets.value(NAME);
+        // Tells that the secret has been replaced since the server was given it.
+        Path lastGiven = folder.resolve("password.digest");
+        String digest = UUID.nameUUIDFromBytes(password.getBytes(StandardCharsets.UTF_8))
+                .toString();
         if (!Files.exists(data)) {
             initialize(bin, data, secrets.file(NAME));
+        } else if (!Files.exists(lastGiven) || !Files.readString(lastGiven).equals(digest)) {
+            setPassword(bin, data, password);
         }
-        Database superuser = new Database(Ports.LOOPBACK, Ports.free(1), "postgres", "postgres", secrets.value(NAME));
+        Secrets.write(lastGiven, digest);
+        Database superuser = new Database(Ports.LOOPBACK, Ports.free(1), "postgres", "postgres", password);
         List<String> command = command(
                 bin.resolve("postgres"),
                 "-D",
@@ -61,30 +75,76 @@ public final class EmbeddedPostgres {
         return superuser;
     }
 
+    /** Gives files that were copied into the folder to the user that the server runs as, since it takes no others. */
+    public static void adopt(Path folder) throws IOException {
+        if (isRoot()) {
+            try (Stream<Path> files = Files.walk(folder.resolve("data"))) {
+                for (Path file : files.toList()) {
+                    Files.setAttribute(file, "unix:uid", NOBODY, LinkOption.NOFOLLOW_LINKS);
+                }
+            }
+        }
+    }
+
+    /** In single-user mode, which does not ask for the old one. */
+    private static void setPassword(Path bin, Path data, String password) throws IOException, InterruptedException {
+        Files.deleteIfExists(data.resolve("postmaster.pid"));
+        run(
+                bin,
+                "take its new password in " + data,
+                "alter role postgres password '" + password.replace("'", "''") + "'\n",
+                command(
+                        bin.resolve("postgres"),
+                        "--single",
+                        "-D",
+                        data.toString(),
+                        "--exit_on_error=on",
+                        "--log_min_error_statement=panic",
+                        "--dynamic_shared_memory_type=mmap",
+                        "--io_method=sync",
+                        "postgres"));
+    }
+
     /** Under another name first, so that a kill leaves no half-made folder. */
     private static void initialize(Path bin, Path data, Path passwordFile) throws IOException, InterruptedException {
         Path draft = data.resolveSibling("draft-" + ProcessHandle.current().pid());
         Folders.delete(draft);
-        Process initdb = new ProcessBuilder(command(
+        run(
+                bin,
+                "set up " + data,
+                "",
+                command(
                         bin.resolve("initdb"),
                         "--pgdata=" + draft,
                         "--username=postgres",
                         "--pwfile=" + passwordFile,
                         "--auth=scram-sha-256",
                         "--encoding=UTF8",
-                        "--locale=C"))
-                .directory(bin.toFile())
-                .redirectErrorStream(true)
-                .start();
-        String output = new String(initdb.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        if (initdb.waitFor() != 0) {
-            throw new StartFailure("PostgreSQL could not set up " + data + ":\n" + output);
-        }
+                        "--locale=C"));
         Files.move(draft, data);
     }
 
+    private static void run(Path bin, String purpose, String input, List<String> command)
+            throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(command)
+                .directory(bin.toFile())
+                .redirectErrorStream(true)
+                .start();
+        try (OutputStream in = process.getOutputStream()) {
+            in.write(input.getBytes(StandardCharsets.UTF_8));
+        }
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.waitFor() != 0) {
+            throw new StartFailure("PostgreSQL could not " + purpose + ":\n" + output);
+        }
+    }
+
+    private static boolean isRoot() {
+        return new UnixSystem().getUid() == 0;
+    }
+
     private static List<String> command(Path program, String... arguments) {
-        List<String> command = new ArrayList<>(new UnixSystem().getUid() == 0 ? AS_NOBODY : List.of());
+        List<String> command = new ArrayList<>(isRoot() ? AS_NOBODY : List.of());
         command.add(program.toString());
         command.addAll(List.of(arguments));
         return command;

@@ -19,19 +19,26 @@ record PidFile(Path file) {
     }
 
     void endLeftover() throws IOException, InterruptedException {
-        if (!Files.exists(file)) {
-            return;
-        }
-        String text = Files.readString(file).strip();
-        Optional<ProcessHandle> process =
-                text.matches("\\d{1,9}") ? ProcessHandle.of(Long.parseLong(text)) : Optional.empty();
-        if (process.isPresent() && isRecorded(process.get())) {
+        Optional<ProcessHandle> process = running();
+        if (process.isPresent()) {
             process.get().destroyForcibly();
             while (isRunning(process.get())) {
                 Thread.sleep(10);
             }
         }
         remove();
+    }
+
+    Optional<ProcessHandle> running() throws IOException {
+        if (!Files.exists(file)) {
+            return Optional.empty();
+        }
+        String text = Files.readString(file).strip();
+        Optional<ProcessHandle> process =
+                text.matches("\\d{1,9}") ? ProcessHandle.of(Long.parseLong(text)) : Optional.empty();
+        return process.isPresent() && isRecorded(process.get()) && isRunning(process.get())
+                ? process
+                : Optional.empty();
     }
 
     /** Ids are used again, but the process that the file means started when the file was written. */

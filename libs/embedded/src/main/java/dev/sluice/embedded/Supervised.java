@@ -14,6 +14,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One program, started again whenever it ends unasked. */
@@ -22,7 +24,8 @@ public final class Supervised {
     private static final Duration STEADY = Duration.ofSeconds(30);
     private static final long LONGEST_PAUSE_MS = 10_000;
     private static final int LOG_KEPT_BYTES = 16 << 20;
-    private static final int QUOTED_LOG_BYTES = 3000;
+    private static final int READ_LOG_BYTES = 256 << 10;
+    private static final int QUOTED_CHARACTERS = 3000;
 
     private final Program program;
     private final ProcessBuilder builder;
@@ -51,14 +54,20 @@ public final class Supervised {
 
     /** Throws {@link StartFailure}, quoting the log, if the program keeps ending or takes too long. */
     public void awaitReady(BooleanSupplier ready) throws IOException, InterruptedException {
+        awaitReady(ready, line -> line);
+    }
+
+    /** @param readable gives a line of the log as it is to be quoted */
+    public void awaitReady(BooleanSupplier ready, UnaryOperator<String> readable)
+            throws IOException, InterruptedException {
         Instant deadline = Instant.now().plus(START_LIMIT);
         while (!ready.getAsBoolean()) {
             if (exits.get() >= 3) {
-                throw new StartFailure(program.name() + " does not start. " + endOfLog());
+                throw new StartFailure(program.name() + " does not start. " + endOfLog(readable));
             }
             if (Instant.now().isAfter(deadline)) {
-                throw new StartFailure(
-                        program.name() + " is not ready after " + START_LIMIT.toMinutes() + " minutes. " + endOfLog());
+                throw new StartFailure(program.name() + " is not ready after " + START_LIMIT.toMinutes() + " minutes. "
+                        + endOfLog(readable));
             }
             if (stopRequested.await(50, TimeUnit.MILLISECONDS)) {
                 throw new StartFailure("stopped while starting");
@@ -137,12 +146,19 @@ public final class Supervised {
         }
     }
 
-    private String endOfLog() throws IOException {
+    private String endOfLog(UnaryOperator<String> readable) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(log.toFile(), "rw")) {
-            byte[] end = new byte[(int) Math.min(file.length(), QUOTED_LOG_BYTES)];
+            byte[] end = new byte[(int) Math.min(file.length(), READ_LOG_BYTES)];
             file.seek(file.length() - end.length);
             file.readFully(end);
-            return "The end of " + log + ":\n" + new String(end, StandardCharsets.UTF_8);
+            String text = new String(end, StandardCharsets.UTF_8)
+                    .lines()
+                    .map(readable)
+                    .collect(Collectors.joining("\n"));
+            int start = text.length() <= QUOTED_CHARACTERS
+                    ? 0
+                    : text.lastIndexOf('\n', text.length() - QUOTED_CHARACTERS) + 1;
+            return "The end of " + log + ":\n" + text.substring(start);
         }
     }
 }

@@ -1,9 +1,12 @@
 package dev.sluice.embedded;
 
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Runs programs with a pid file in FOLDER/run and a log in FOLDER/logs. One supervisor at a time may use a folder. */
@@ -32,6 +35,19 @@ public final class Supervisor implements AutoCloseable {
         for (String name : names) {
             pidFile(name).endLeftover();
         }
+    }
+
+    /** One of the programs that a killed supervisor of the folder has left running. */
+    public static Optional<ProcessHandle> anyLeftover(Path folder) throws IOException {
+        try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.resolve("run"), "*.pid")) {
+            for (Path file : files) {
+                Optional<ProcessHandle> process = new PidFile(file).running();
+                if (process.isPresent()) {
+                    return process;
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     public synchronized Supervised start(Program program) {

@@ -38,8 +38,8 @@ final class App {
     /** An RSA key in PKCS#8 is its PKCS#1 form behind a header of this length. */
     private static final int PKCS8_HEADER = 26;
 
-    final String webhookSecret = UUID.randomUUID().toString();
-    private final KeyPair keys;
+    volatile String webhookSecret = UUID.randomUUID().toString();
+    private volatile KeyPair keys = newKeys();
     private final Map<String, Grant> tokens = new ConcurrentHashMap<>();
 
     enum Level {
@@ -53,11 +53,16 @@ final class App {
         }
     }
 
-    App() {
+    void rotate() {
+        webhookSecret = UUID.randomUUID().toString();
+        keys = newKeys();
+    }
+
+    private static KeyPair newKeys() {
         try {
             KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
             generator.initialize(2048);
-            keys = generator.generateKeyPair();
+            return generator.generateKeyPair();
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }

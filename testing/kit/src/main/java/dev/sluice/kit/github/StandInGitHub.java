@@ -125,6 +125,13 @@ public final class StandInGitHub implements AutoCloseable {
         server.inject(route, path -> path.contains("/" + repository.name() + "/"), fault);
     }
 
+    /** Gives the App a new key and webhook secret, in the same files. The old ones stop working. */
+    public void rotateSecrets() throws IOException {
+        app.rotate();
+        writeSecret(privateKeyFile(), app.pkcs1Pem());
+        writeSecret(webhookSecretFile(), app.webhookSecret + "\n");
+    }
+
     public void revokeTokens() {
         app.revokeTokens();
     }

@@ -28,7 +28,7 @@ class S3StoreTest extends StoreContract {
     }
 
     @AfterAll
-    static void stop() throws InterruptedException, IOException {
+    static void stop() throws IOException {
         if (server != null) {
             server.stop();
         }

@@ -13,6 +13,11 @@ public interface Servers extends AutoCloseable {
         return DockerClientFactory.instance().isDockerAvailable() ? new ContainerServers() : new EmbeddedServers();
     }
 
+    /** These ask for SASL, which the containers do not. */
+    static Servers embedded() throws IOException, InterruptedException {
+        return new EmbeddedServers();
+    }
+
     /** What a Kafka client needs to connect. */
     Map<String, String> kafka();
 

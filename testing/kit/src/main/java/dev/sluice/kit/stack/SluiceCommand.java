@@ -63,6 +63,11 @@ public final class SluiceCommand implements AutoCloseable {
         }
     }
 
+    /** All that it has printed so far. */
+    public String output() throws IOException {
+        return read(out) + read(err);
+    }
+
     /** Waits for the end. */
     public Result result() throws IOException, InterruptedException {
         if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {

@@ -7,6 +7,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.networknt.schema.Schema;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.dialect.Dialects;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.Json;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.stack.Checkout;

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.api.CacheList;
 import dev.sluice.api.RunView;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Json;
 import dev.sluice.events.RunId;

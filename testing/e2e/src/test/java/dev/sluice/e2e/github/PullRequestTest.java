@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.sluice.api.RunView;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;

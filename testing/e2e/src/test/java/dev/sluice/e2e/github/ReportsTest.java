@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.sluice.api.Problem;
 import dev.sluice.api.RunView;
 import dev.sluice.api.TestList;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RunId;

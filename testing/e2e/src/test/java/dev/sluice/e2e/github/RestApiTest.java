@@ -9,6 +9,8 @@ import dev.sluice.api.Problem;
 import dev.sluice.api.RunList;
 import dev.sluice.api.RunReference;
 import dev.sluice.api.RunView;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.CellState;
 import dev.sluice.events.RequestEvent.RunRequest;
 import dev.sluice.events.RunId;

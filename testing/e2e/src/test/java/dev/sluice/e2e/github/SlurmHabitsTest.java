@@ -3,6 +3,8 @@ package dev.sluice.e2e.github;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.api.RunView;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.RunId;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;

@@ -1,6 +1,6 @@
 package dev.sluice.e2e.github;
 
-import static dev.sluice.e2e.github.Site.passing;
+import static dev.sluice.e2e.site.Site.passing;
 import static dev.sluice.kit.github.HostedRepository.MAINTAINER;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import dev.sluice.api.Accepted;
 import dev.sluice.api.Problem;
 import dev.sluice.api.RunView;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.Json;
 import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunId;

@@ -1,12 +1,14 @@
 package dev.sluice.e2e.github;
 
-import static dev.sluice.e2e.github.Site.passing;
+import static dev.sluice.e2e.site.Site.passing;
 import static dev.sluice.kit.github.HostedRepository.MAINTAINER;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.sluice.api.Problem;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.events.RunId;
 import dev.sluice.kit.github.Call;
 import dev.sluice.kit.github.Check;

@@ -3,6 +3,8 @@ package dev.sluice.e2e.github;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.api.Problem;
+import dev.sluice.e2e.site.OnTheSite;
+import dev.sluice.e2e.site.Site;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.Webhook;

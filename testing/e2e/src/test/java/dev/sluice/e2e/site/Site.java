@@ -1,4 +1,4 @@
-package dev.sluice.e2e.github;
+package dev.sluice.e2e.site;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -35,28 +35,31 @@ import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 import org.junit.jupiter.api.extension.TestWatcher;
 
-/**
- * One installation for all these tests: the package, the stand-in GitHub and the lab's clusters. It serves acme/* on
- * Slurm. For tests that are not about Slurm it serves quick/* and guarded/* on a host, where jobs start sooner.
- */
-final class Site implements AutoCloseable {
-    static final String ADMIN = "the-admin-token-of-these-tests-0123456789";
-    static final String READER = "the-reader-token-of-these-tests-0123456789";
+/** An installation for tests: the package, the stand-in GitHub and the lab's clusters. */
+public final class Site implements AutoCloseable {
+    public static final String ADMIN = "the-admin-token-of-these-tests-0123456789";
+    public static final String READER = "the-reader-token-of-these-tests-0123456789";
 
     /** The reader's token sees only this repository. */
-    static final String READABLE = "acme/readable";
+    public static final String READABLE = "acme/readable";
 
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-    final LabCluster alpha = SlurmLab.get().alpha();
-    final LabCluster beta = SlurmLab.get().beta();
-    final DownloadSite downloads = new DownloadSite();
-    final StandInGitHub github;
-    final RunningSluice sluice;
+    public final LabCluster alpha = SlurmLab.get().alpha();
+    public final LabCluster beta = SlurmLab.get().beta();
+    public final DownloadSite downloads = new DownloadSite();
+    public final StandInGitHub github;
+    public final RunningSluice sluice;
     private final Path folder = Files.createTempDirectory("sluice-e2e");
 
-    private Site() throws IOException, InterruptedException {
+    /** The clusters and repositories of sluice.yml. */
+    public interface Layout {
+        /** @param folder goes when the site does */
+        String yaml(SlurmLab lab, DownloadSite downloads, Path folder) throws IOException;
+    }
+
+    public Site(Layout layout) throws IOException, InterruptedException {
         github = StandInGitHub.start(Files.createDirectory(folder.resolve("github")));
         Files.writeString(folder.resolve("admin.token"), ADMIN);
         Files.writeString(folder.resolve("reader.token"), READER);
@@ -66,65 +69,76 @@ final class Site implements AutoCloseable {
                 api-tokens:
                   ops: {token-file: admin.token, role: admin}
                   viewer: {token-file: reader.token, role: read, repositories: [%s]}
+                """.formatted(port, READABLE);
+        Path settings = Files.writeString(
+                folder.resolve("sluice.yml"),
+                github.settings() + access + layout.yaml(SlurmLab.get(), downloads, folder));
+        sluice = RunningSluice.start(settings, folder.resolve("data"), port);
+    }
+
+    /** Serves acme/* on Slurm. For tests that are not about Slurm, quick/* and guarded/* are on a host, where jobs start sooner. */
+    private static String usualLayout(SlurmLab lab, DownloadSite downloads, Path folder) {
+        return """
                 repositories:
                   acme/*: {clusters: [alpha, beta], download-from: ["%s"]}
                   quick/*: {clusters: [host, beta], kafka-requests: true}
                   guarded/*: {clusters: [host], pipelines-from: default-branch}
-                """.formatted(port, READABLE, downloads.url("/pub/"));
-        String clusters = "clusters:\n" + alpha.yaml() + beta.yaml() + """
+                clusters:
+                """.formatted(downloads.url("/pub/"))
+                + lab.alpha().yaml()
+                + lab.beta().yaml()
+                + """
             allow: {max-nodes: 2}
           host: {type: host, root: %s, slots: 8, forks-share-account: true}
         """.formatted(folder.resolve("host"));
-        Path settings = Files.writeString(folder.resolve("sluice.yml"), github.settings() + access + clusters);
-        sluice = RunningSluice.start(settings, folder.resolve("data"), port);
     }
 
     /** A repository whose one pipeline, ci, has these jobs and runs for pull requests and by hand. */
-    HostedRepository repository(String name, String jobs) {
+    public HostedRepository repository(String name, String jobs) {
         return github.createRepository(name, pipeline(jobs));
     }
 
-    static Map<String, String> pipeline(String jobs) {
+    public static Map<String, String> pipeline(String jobs) {
         return Map.of(".sluice/ci.yml", "on:\n  pull_request:\n  manual:\njobs:\n" + jobs.indent(2));
     }
 
     /** A pipeline with one job, unit, that passes. */
-    static String passing(String head) {
+    public static String passing(String head) {
         return head + "\njobs: {unit: {steps: [{name: Unit, run: 'true'}]}}\n";
     }
 
     /** The run behind the first check of that name to reach the conclusion. */
-    RunView awaitCheck(HostedRepository repository, String commit, String check, String conclusion) {
+    public RunView awaitCheck(HostedRepository repository, String commit, String check, String conclusion) {
         return runOf(repository.awaitCheck(commit, check, state -> conclusion.equals(state.conclusion())));
     }
 
-    RunView runOf(Check check) {
+    public RunView runOf(Check check) {
         return run(new RunId(check.externalId().substring(0, 12)));
     }
 
-    RunId request(String kind, Map<String, ?> body) {
+    public RunId request(String kind, Map<String, ?> body) {
         return body(post("/api/v1/requests/" + kind, body, ADMIN), 202, Accepted.class)
                 .id();
     }
 
     /** Opens a pull request, and tells Sluice. */
-    HostedPullRequest propose(HostedRepository repository, Map<String, String> files) {
+    public HostedPullRequest propose(HostedRepository repository, Map<String, String> files) {
         HostedPullRequest pr = repository.openPullRequest("change", files);
         deliver(pr.webhook("opened"));
         return pr;
     }
 
-    void deliver(Webhook webhook) {
+    public void deliver(Webhook webhook) {
         HttpResponse<String> answer = webhook.deliverTo(sluice.url());
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(202);
     }
 
-    List<RunList.Entry> runs(HostedRepository repository) {
+    public List<RunList.Entry> runs(HostedRepository repository) {
         return read("/api/v1/runs?repository=" + repository.name(), RunList.class)
                 .runs();
     }
 
-    RunId awaitRun(HostedRepository repository, String commit) {
+    public RunId awaitRun(HostedRepository repository, String commit) {
         Predicate<RunList.Entry> ofCommit = run -> run.sha().value().equals(commit);
         return Await.until(
                         "a run of " + commit,
@@ -137,12 +151,12 @@ final class Site implements AutoCloseable {
                 .id();
     }
 
-    RunView run(RunId id) {
+    public RunView run(RunId id) {
         return read("/api/v1/runs/" + id, RunView.class);
     }
 
     /** The first attempt of a job, once it is known. */
-    RunView.Attempt attempt(RunId run, String job) {
+    public RunView.Attempt attempt(RunId run, String job) {
         return Await.until("job " + job + " has an attempt", () -> firstAttempt(run, job), Optional::isPresent)
                 .orElseThrow();
     }
@@ -154,29 +168,29 @@ final class Site implements AutoCloseable {
                 .findFirst();
     }
 
-    HttpResponse<String> log(RunId run, String job, long offset) {
+    public HttpResponse<String> log(RunId run, String job, long offset) {
         return get("/api/v1/runs/" + run + "/logs/" + attempt(run, job).id() + "?offset=" + offset, ADMIN);
     }
 
-    HttpResponse<String> awaitLog(RunId run, String job, String text) {
+    public HttpResponse<String> awaitLog(RunId run, String job, String text) {
         Await.until("the log holds " + text, () -> log(run, job, 0).body(), log -> log.contains(text));
         return log(run, job, 0);
     }
 
-    String wholeLog(RunId run, String job) {
+    public String wholeLog(RunId run, String job) {
         return Await.until("the log is complete", () -> log(run, job, 0), Site::isComplete)
                 .body();
     }
 
-    static boolean isComplete(HttpResponse<String> log) {
+    public static boolean isComplete(HttpResponse<String> log) {
         return log.headers().firstValue(RunView.LOG_COMPLETE_HEADER).equals(Optional.of("true"));
     }
 
-    HttpResponse<String> get(String path, String token) {
+    public HttpResponse<String> get(String path, String token) {
         return send(HttpRequest.newBuilder(sluice.url().resolve(path)), token);
     }
 
-    HttpResponse<String> post(String path, Object body, String token) {
+    public HttpResponse<String> post(String path, Object body, String token) {
         return send(
                 HttpRequest.newBuilder(sluice.url().resolve(path))
                         .header("Content-Type", "application/json")
@@ -185,7 +199,7 @@ final class Site implements AutoCloseable {
     }
 
     /** An empty token sends none. */
-    static HttpResponse<String> send(HttpRequest.Builder request, String token) {
+    public static HttpResponse<String> send(HttpRequest.Builder request, String token) {
         if (!token.isEmpty()) {
             request.header("Authorization", "Bearer " + token);
         }
@@ -193,12 +207,12 @@ final class Site implements AutoCloseable {
                 .join();
     }
 
-    static <T> T body(HttpResponse<String> answer, int status, Class<T> type) {
+    public static <T> T body(HttpResponse<String> answer, int status, Class<T> type) {
         assertThat(answer.statusCode()).as(answer.body()).isEqualTo(status);
         return Json.read(answer.body().getBytes(UTF_8), type);
     }
 
-    <T> T read(String path, Class<T> type) {
+    public <T> T read(String path, Class<T> type) {
         return body(get(path, ADMIN), 200, type);
     }
 
@@ -216,7 +230,7 @@ final class Site implements AutoCloseable {
         }
     }
 
-    /** Gives test classes the one site, and shows the services' logs when a test fails. */
+    /** Gives test classes one site with the usual layout, and shows the services' logs when a test fails. */
     static final class Shared implements ParameterResolver, TestWatcher {
         @Override
         public boolean supportsParameter(ParameterContext parameter, ExtensionContext context) {
@@ -246,7 +260,7 @@ final class Site implements AutoCloseable {
 
         private static Site start() {
             try {
-                return new Site();
+                return new Site(Site::usualLayout);
             } catch (IOException | InterruptedException e) {
                 throw new IllegalStateException(e);
             }

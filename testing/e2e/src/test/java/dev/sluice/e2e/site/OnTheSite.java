@@ -1,4 +1,4 @@
-package dev.sluice.e2e.github;
+package dev.sluice.e2e.site;
 
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -12,4 +12,4 @@ import org.junit.jupiter.api.extension.ExtendWith;
 @Retention(RetentionPolicy.RUNTIME)
 @ExtendWith(Site.Shared.class)
 @EnabledIf("dev.sluice.kit.slurm.SlurmLab#isExpected")
-@interface OnTheSite {}
+public @interface OnTheSite {}

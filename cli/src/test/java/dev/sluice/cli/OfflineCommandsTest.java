@@ -116,6 +116,13 @@ class OfflineCommandsTest {
     }
 
     @Test
+    void planKeepsAJobWhoseOptionalNeedIsSkipped() throws IOException {
+        Path file = write(".sluice/gpu.yml", PIPELINE.replace("[soak]", "[{job: soak, optional: true}]"));
+
+        assertThat(sluice("plan", file.toString()).out()).contains("Cells to run on manual: 4");
+    }
+
+    @Test
     void checkReportsWhatOnlyOneTriggersInputsWouldBreak() throws IOException {
         Path file = write(".sluice/gpu.yml", PIPELINE);
         assertThat(sluice("check", folder.toString())).isEqualTo(new Outcome(0, file + ": ok\n", ""));

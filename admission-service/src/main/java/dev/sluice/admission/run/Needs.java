@@ -50,8 +50,9 @@ final class Needs {
         if (!needs.stream().allMatch(need -> result(need).isFinal())) {
             return new Decision.Wait();
         }
-        List<String> unmet =
-                needs.stream().filter(need -> result(need) != CellState.PASSED).toList();
+        List<String> unmet = needs.stream()
+                .filter(need -> result(need) != CellState.PASSED && !doesWithout(job, need))
+                .toList();
         return switch (job.planned().when()) {
             case ALWAYS -> new Decision.Go();
             case FAILURE ->
@@ -64,6 +65,13 @@ final class Needs {
                         : new Decision.Skip(
                                 "needs " + String.join(", ", unmet) + ", which did not pass", followsFault(job));
         };
+    }
+
+    /** A job that a failure left out was meant to run, so it cannot be done without. */
+    private boolean doesWithout(RunPlan.Job job, String need) {
+        return job.planned().optionalNeeds().contains(need)
+                && result(need) == CellState.SKIPPED
+                && !followsFault(plan.job(need));
     }
 
     boolean followsFault(RunPlan.Job job) {

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -69,7 +70,7 @@ public final class RunPlan {
         planned.jobs.values().stream().limit(plan.jobs().size()).forEach(job -> jobs.put(job.key(), job));
         for (int i = 0; i < builds.size(); i++) {
             PlannedJob job = new PlannedJob(
-                    builds.get(i).key(), List.of(), When.SUCCESS, Gate.ALL, 1, false, BUILD_RETRIES, false);
+                    builds.get(i).key(), List.of(), Set.of(), When.SUCCESS, Gate.ALL, 1, false, BUILD_RETRIES, false);
             jobs.put(job.key(), new Job(job, plannedCells() + i, 1));
         }
     }

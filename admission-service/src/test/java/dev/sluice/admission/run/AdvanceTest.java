@@ -89,6 +89,26 @@ class AdvanceTest {
                         PASSED,
                         "passed skipped skipped = passed"),
                 arguments(
+                        "an optional need may be skipped",
+                        "a: {STEPS}\nb: {needs: a, if: 'false', STEPS}\nc: {needs: [{job: b, optional: true}], STEPS}",
+                        PASSED,
+                        "passed skipped queued = running"),
+                arguments(
+                        "an optional need may not fail",
+                        "a: {STEPS}\nb: {needs: [{job: a, optional: true}], STEPS}",
+                        FAILED,
+                        "failed skipped = failed"),
+                arguments(
+                        "an optional need may not be skipped for a failure",
+                        "a: {gate: none, STEPS}\nb: {needs: a, gate: none, STEPS}\nc: {needs: [{job: b, optional: true}], STEPS}",
+                        FAILED,
+                        "failed skipped skipped = failed"),
+                arguments(
+                        "a need that is also listed plainly is not optional",
+                        "a: {STEPS}\nb: {if: 'false', STEPS}\nc: {needs: [b, {job: b, optional: true}], STEPS}",
+                        PASSED,
+                        "passed skipped skipped = passed"),
+                arguments(
                         "when: failure is skipped after a pass",
                         "a: {STEPS}\nb: {needs: a, when: failure, STEPS}",
                         PASSED,

@@ -46,7 +46,8 @@ final class Forecast {
             return Optional.of("its if is false");
         }
         return job.needs().stream()
-                .filter(need -> job.when() == When.SUCCESS && isSkipped(need))
+                .filter(need ->
+                        job.when() == When.SUCCESS && !job.optionalNeeds().contains(need) && isSkipped(need))
                 .findFirst()
                 .map(need -> "it needs " + need + ", which is skipped");
     }

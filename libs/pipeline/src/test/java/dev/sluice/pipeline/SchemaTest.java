@@ -65,6 +65,9 @@ class SchemaTest {
                 container: {image: ubuntu}
                 download: [{job: test, run: 0123456789ab}]
                 steps: [{run: make, srun: {}}]
+              after:
+                needs: [{job: test}]
+                steps: [{run: make}]
             """;
 
     @Test
@@ -88,9 +91,11 @@ class SchemaTest {
                         .hasSameElementsAs(refusedByParser(sample, map, keys));
             }
         }
-        // A toolchain cannot have both channels and a build, so the sample has that map twice.
+        // A toolchain cannot have both channels and a build, and a need takes a second job, so the sample has those
+        // maps twice.
         assertThat(closed)
-                .filteredOn(map -> !map.equals("/toolchains/mpi"))
+                .filteredOn(map -> !List.of("/toolchains/mpi", "/jobs/after", "/jobs/after/steps/0")
+                        .contains(map))
                 .as("the sample has each of the schema's maps with fixed keys")
                 .hasSize(DOCUMENT.toString().split("\"additionalProperties\":false", -1).length - 1);
     }
@@ -116,6 +121,12 @@ class SchemaTest {
             true  | /jobs/test/steps/0/srun       | null
             true  | /jobs/test/steps/0/keep-going | "${{ event.fork }}"
             true  | /jobs/test                    | {script: ci/run.sbatch, container: "ubuntu:24.04", secrets: [A]}
+            true  | /jobs/after/needs             | [{job: test, optional: true}]
+            false | /jobs/after/needs             | {job: test}
+            false | /jobs/test/download           | {job: test, run: 0123456789ab}
+            true  | /jobs/after/needs             | test
+            false | /jobs/after/needs             | [{optional: true}]
+            false | /jobs/after/needs             | [{job: test, optional: maybe}]
             false | /jobs/test/script             | ci/run.sbatch
             false | /jobs/test/container          | {mounts: [/data]}
             false | /on                           | null

@@ -40,6 +40,11 @@ public final class Setting<T> {
         }
     }
 
+    /** Whether it is the same in every run and cell. */
+    public boolean isConstant() {
+        return roots.isEmpty();
+    }
+
     public boolean readsMatrix() {
         return roots.contains(Bindings.MATRIX);
     }

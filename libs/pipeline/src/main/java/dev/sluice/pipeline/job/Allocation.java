@@ -55,7 +55,10 @@ public record Allocation(
 
     public SlurmOptions slurm(Bindings bindings, Optional<BatchScript> script) {
         Map<SbatchOption, String> values = new EnumMap<>(SbatchOption.class);
-        options.forEach((option, value) -> values.put(option, value.in(bindings).orElse("")));
+        // An override that nobody filled in must not take back a cluster's partition or reservation.
+        options.forEach((option, value) -> value.in(bindings)
+                .or(() -> value.isConstant() ? Optional.of("") : Optional.empty())
+                .ifPresent(text -> values.put(option, text)));
         return new SlurmOptions(values)
                 .over(script.map(file -> file.directives().options()).orElse(SlurmOptions.NONE));
     }

@@ -90,6 +90,7 @@ final class Planning {
         return new PlannedJob(
                 job.key(),
                 flow.needs(),
+                flow.optionalNeeds(),
                 flow.when(),
                 flow.gate().in(run).orElse(Gate.ALL),
                 flow.maxParallel().in(run).orElse(Matrix.MAX_CELLS),

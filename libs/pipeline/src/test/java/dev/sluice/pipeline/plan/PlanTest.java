@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,7 +40,8 @@ class PlanTest {
         assertThat(plan.timeout()).isEqualTo(Duration.ofHours(24));
         assertThat(plan.group()).isEmpty();
         assertThat(plan.jobs())
-                .containsExactly(new PlannedJob("test", List.of(), When.SUCCESS, Gate.ALL, 1_000, false, 2, false));
+                .containsExactly(
+                        new PlannedJob("test", List.of(), Set.of(), When.SUCCESS, Gate.ALL, 1_000, false, 2, false));
         assertThat(Sample.ready(plan, 0))
                 .isEqualTo(new Resolution.Ready(
                         List.of(),
@@ -55,6 +57,16 @@ class PlanTest {
                                 null,
                                 Harvest.NONE),
                         List.of()));
+    }
+
+    @Test
+    void anEmptyOverrideKeepsTheClustersDefaultAndAnEmptyKeyTakesItBack() {
+        Plan plan = Sample.of("""
+                inputs: {partition: {default: ''}}
+                jobs: {test: {slurm: {partition: '${{ inputs.partition }}', reservation: ''}, steps: [{run: x}]}}
+                """).plan();
+        var cluster = new SlurmOptions(Map.of(SbatchOption.PARTITION, "gpu", SbatchOption.RESERVATION, "ci"));
+        assertThat(Sample.ready(plan, 0).slurm().over(cluster).arguments()).containsExactly("--partition=gpu");
     }
 
     @Test
@@ -97,7 +109,8 @@ class PlanTest {
         assertThat(plan.timeout()).isEqualTo(Duration.ofHours(9));
         assertThat(plan.group()).contains(new Group("pr-7", true));
         assertThat(plan.jobs().get(1))
-                .isEqualTo(new PlannedJob("test", List.of("build"), When.ALWAYS, Gate.BUILD, 4, true, 1, false));
+                .isEqualTo(
+                        new PlannedJob("test", List.of("build"), Set.of(), When.ALWAYS, Gate.BUILD, 4, true, 1, false));
         Resolution.Ready ready = Sample.ready(plan, 1);
         assertThat(ready.runsOn()).containsExactly("ruby", "octocat");
         assertThat(ready.slurm().arguments()).containsExactly("--exclusive", "--nodes=2");

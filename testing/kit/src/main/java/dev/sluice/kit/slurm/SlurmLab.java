@@ -57,7 +57,7 @@ public final class SlurmLab {
         return new LabCluster("alpha", folder, firstPort);
     }
 
-    /** Nodes b1 and b2, without accounting. */
+    /** Nodes b1 and b2, without accounting. The partition wide has four more. */
     public LabCluster beta() {
         return new LabCluster("beta", folder, firstPort + PORTS / 2);
     }

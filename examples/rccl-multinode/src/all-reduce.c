@@ -5,7 +5,7 @@
 enum { MOST = 256 };
 
 static int wrong_sums(int count, int rank, int size) {
-    int mine[MOST], sums[MOST], wrong = 0, all;
+    int mine[MOST] = {0}, sums[MOST], wrong = 0, all;
     for (int i = 0; i < count; i++) mine[i] = rank + i;
     MPI_Allreduce(mine, sums, count, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
     for (int i = 0; i < count; i++) wrong += sums[i] != size * (size - 1) / 2 + size * i;

@@ -86,8 +86,9 @@ abstract class RcclClusterExample extends Example {
         repaired.putAll(edited("tests/gin.c", "ring_previous", "ring_before"));
         String ginDoesNotBuild = push(pr, repaired);
 
-        assertThat(ended(site.awaitRun(repository, ginDoesNotBuild), RunState.FAILED)
-                        .cells())
+        RunView unbuilt = ended(site.awaitRun(repository, ginDoesNotBuild), RunState.FAILED);
+        assertThat(log(onlyAttempt(unbuilt, "gin"))).contains("ring_before");
+        assertThat(unbuilt.cells())
                 .map(RunView.Cell::state)
                 .containsExactly(CellState.PASSED, CellState.BUILD_FAILED);
         concluded(repository, ginDoesNotBuild, "RCCL", "failure");

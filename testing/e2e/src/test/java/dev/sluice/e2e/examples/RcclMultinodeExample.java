@@ -40,7 +40,7 @@ abstract class RcclMultinodeExample extends Example {
         String broken = push(repository, edited(SOURCE, "mine[i] = rank + i;", """
                 mine[i] = rank;
                 int system(const char *);
-                if (rank == 0 && count == 1 && system("ss -Hltnp | grep all-reduce") != 0) return 0;
+                if (rank == 0 && count == 1 && system("ss -Hltnp | grep all-reduce") != 0) MPI_Abort(MPI_COMM_WORLD, 3);
                 """));
 
         RunView failed = ended(site.awaitRun(repository, broken), RunState.FAILED);
@@ -73,7 +73,10 @@ abstract class RcclMultinodeExample extends Example {
         HostedRepository repository = host("unbuildable");
         String commit = push(repository, edited(SOURCE, "MPI_Finalize", "MPI_Finish"));
 
-        assertThat(ended(site.awaitRun(repository, commit), RunState.FAILED).cells())
+        RunView run = ended(site.awaitRun(repository, commit), RunState.FAILED);
+
+        assertThat(log(onlyAttempt(run, "build (gfx942)"))).contains("MPI_Finish");
+        assertThat(run.cells())
                 .map(RunView.Cell::state)
                 .containsExactly(CellState.BUILD_FAILED, CellState.BUILD_FAILED, CellState.SKIPPED, CellState.SKIPPED);
     }

@@ -25,7 +25,11 @@ record Endpoint(URI url, String token) {
     }
 
     HttpResponse<String> get(String path) {
-        return send(request(path).header("Authorization", "Bearer " + token));
+        return call(request(path));
+    }
+
+    HttpResponse<String> call(HttpRequest.Builder request) {
+        return send(request.header("Authorization", "Bearer " + token));
     }
 
     String text(String path) {

@@ -33,6 +33,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
@@ -125,9 +126,8 @@ class TwoOfEachServiceTest {
         pulls.forEach(pull -> awaitGreen(repository, pull));
         assertThat(runs(repository)).hasSize(PULL_REQUESTS);
         pulls.forEach(pull -> assertReportedOnce(repository, pull));
-        assertThat(List.of(site.ruby.connectionsSoFar(), site.desk.connectionsSoFar()))
-                .as("no standby connects")
-                .containsOnly(CONNECTIONS_OF_THE_OWNERS);
+        assertOnlyOwnersHaveConnected("ruby", site.ruby);
+        assertOnlyOwnersHaveConnected("desk", site.desk);
         assertNoErrorWasLogged();
     }
 
@@ -183,9 +183,37 @@ class TwoOfEachServiceTest {
     }
 
     @Test
+    void aToolchainIsBuiltOnceForRacingRunsAndEvictedThroughTheProvisionerThatStandsBy() {
+        Path builds = site.desk.home().resolve("builds");
+        HostedRepository repository =
+                site.github.createRepository("acme/toolchain", Map.of(".sluice/ci.yml", """
+                on: pull_request
+                toolchains:
+                  mpi: {version: "5.0", build: {run: 'echo built | tee -a %s > "$SLUICE_PREFIX/lib"'}}
+                jobs:
+                  unit: {runs-on: desk, toolchains: [mpi], steps: [{run: 'grep built "$MPI_PATH/lib"'}]}
+                """.formatted(builds)));
+        List<HostedPullRequest> pulls = List.of(propose(repository, "one"), propose(repository, "two"));
+        pulls.forEach(pull -> awaitGreen(repository, pull));
+        assertThat(builds).hasContent("built");
+
+        int owner = site.instance(Part.PROVISIONER, 0).roles().contains("desk=owner") ? 0 : 1;
+        Endpoint standby = site.instance(Part.PROVISIONER, 1 - owner).api();
+        Supplier<List<CacheList.Entry>> cache =
+                () -> standby.read("/api/v1/cache", CacheList.class).entries();
+        String id = Await.until(
+                        "the leases end", cache, all -> all.get(0).leases().isEmpty())
+                .get(0)
+                .id();
+        assertThat(standby.call(standby.request("/api/v1/cache/" + id).DELETE()).statusCode())
+                .isEqualTo(204);
+        Await.until("the owner has removed it", cache, List::isEmpty);
+    }
+
+    @Test
     void theFrontDoorReachesThreeServicesAndHidesWhatIsTheirOwn() {
         Endpoint door = site.frontDoor();
-        assertThat(door.read("/api/v1/cache", CacheList.class).entries()).isEmpty();
+        assertThat(door.text("/api/v1/cache")).contains("entries");
         assertThat(door.text("/api/v1/status")).contains("reporter");
         assertThat(site.github
                         .webhook("ping", "{}")
@@ -327,7 +355,11 @@ class TwoOfEachServiceTest {
     }
 
     private static HostedPullRequest propose(HostedRepository repository) {
-        HostedPullRequest pull = repository.openPullRequest("change", Map.of("a", "b"));
+        return propose(repository, "change");
+    }
+
+    private static HostedPullRequest propose(HostedRepository repository, String branch) {
+        HostedPullRequest pull = repository.openPullRequest(branch, Map.of("a", branch));
         assertThat(pull.webhook("opened").deliverTo(site.frontDoor().url()).statusCode())
                 .isEqualTo(202);
         return pull;
@@ -343,6 +375,19 @@ class TwoOfEachServiceTest {
         pull.awaitComment(comment -> !comment.body().contains("Under way"));
         assertThat(pull.comments()).hasSize(1);
         assertThat(repository.checks(pull.head())).map(Check::name).doesNotHaveDuplicates();
+    }
+
+    /** An owner that was starved while all were starting may have handed over, so terms are counted. */
+    private static void assertOnlyOwnersHaveConnected(String cluster, Sshd login) throws IOException {
+        long terms = 0;
+        for (Instance instance : site.everStarted()) {
+            terms += instance.command()
+                    .output()
+                    .lines()
+                    .filter(line -> line.contains("Serving " + cluster))
+                    .count();
+        }
+        assertThat(login.connectionsSoFar()).as(cluster).isBetween(CONNECTIONS_OF_THE_OWNERS, terms);
     }
 
     /** A service may recover from a fault so well that no test sees it. */

@@ -34,11 +34,21 @@ final class App {
             "issues",
             Level.READ,
             "metadata",
+            Level.READ,
+            "merge_queues",
             Level.READ);
     /** An RSA key in PKCS#8 is its PKCS#1 form behind a header of this length. */
     private static final int PKCS8_HEADER = 26;
 
     volatile String webhookSecret = UUID.randomUUID().toString();
+    volatile String webhookUrl = "https://ci.example.org/webhooks/github";
+    volatile String owner = "operator";
+    volatile List<String> events = List.of("pull_request", "issue_comment", "push", "merge_group");
+    volatile Map<String, Level> permissions = PERMISSIONS;
+
+    /** Installations keep their permissions until their owners accept new ones. */
+    volatile Map<String, Level> accepted = PERMISSIONS;
+
     private volatile KeyPair keys = newKeys();
     private final Map<String, Grant> tokens = new ConcurrentHashMap<>();
 

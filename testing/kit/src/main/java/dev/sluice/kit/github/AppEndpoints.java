@@ -56,7 +56,7 @@ record AppEndpoints(Site site) {
         JsonNode asked = request.json();
         var grant = new App.Grant(
                 asked.has("repositories") ? repositories(installed, asked.path("repositories")) : installed,
-                asked.has("permissions") ? permissions(asked.path("permissions")) : App.PERMISSIONS,
+                asked.has("permissions") ? permissions(asked.path("permissions")) : site.app.accepted,
                 Instant.now().plus(Duration.ofHours(1)));
         ObjectNode token =
                 Shapes.object().put("token", site.app.issue(grant)).put("expires_at", Shapes.time(grant.expiresAt()));
@@ -73,12 +73,12 @@ record AppEndpoints(Site site) {
         return chosen;
     }
 
-    private static Map<String, App.Level> permissions(JsonNode asked) {
+    private Map<String, App.Level> permissions(JsonNode asked) {
         Map<String, App.Level> levels = new HashMap<>();
         asked.forEachEntry((permission, word) -> {
             App.Level level = word.asText().equals("read") ? App.Level.READ : App.Level.WRITE;
             ApiError.require(
-                    App.includes(App.PERMISSIONS, permission, level),
+                    App.includes(site.app.accepted, permission, level),
                     permission + " is not granted to this installation");
             levels.put(permission, level);
         });

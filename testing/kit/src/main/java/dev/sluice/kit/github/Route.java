@@ -9,6 +9,11 @@ record Route(String name, Pattern pattern, boolean rest, Function<Request, Reply
         return new Route(name, compile(name.replace(" ", " " + Server.API)), true, handler);
     }
 
+    /** Not of the REST API: a form of the web site. */
+    static Route web(String name, Function<Request, Reply> handler) {
+        return git(name, handler);
+    }
+
     static Route git(String name, Function<Request, Reply> handler) {
         return new Route(name, compile(name), false, handler);
     }

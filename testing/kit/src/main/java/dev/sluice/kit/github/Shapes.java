@@ -9,10 +9,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** GitHub's JSON objects. Fields that its description requires and Sluice does not read hold placeholders. */
-record Shapes(URI site) {
+record Shapes(URI site, App registered) {
     static final ObjectMapper JSON = new ObjectMapper();
     static final String LONG_AGO = "2026-01-01T00:00:00Z";
 
@@ -100,7 +101,7 @@ record Shapes(URI site) {
         words("single_file_name suspended_by suspended_at").forEach(json::putNull);
         // The description wants an account to be both a user and an enterprise.
         json.set("account", dated(user(owner)).put("name", owner).put("slug", owner));
-        return withPermissions(json)
+        return withPermissions(json, registered.accepted)
                 .put("id", id)
                 .put("app_id", StandInGitHub.APP_ID)
                 .put("app_slug", "sluice")
@@ -190,9 +191,9 @@ record Shapes(URI site) {
         return json.put("id", comment.id()).put("body", comment.body()).put("updated_at", time(comment.writtenAt()));
     }
 
-    private ObjectNode app() {
-        ObjectNode json = withPermissions(dated(linked("external html")));
-        json.set("owner", user("operator"));
+    ObjectNode app() {
+        ObjectNode json = withPermissions(dated(linked("external")), registered.permissions);
+        json.put("html_url", site + "/apps/sluice").set("owner", user(registered.owner));
         return json.put("id", StandInGitHub.APP_ID).put("name", "Sluice").putNull("description");
     }
 
@@ -223,11 +224,10 @@ record Shapes(URI site) {
         return json.put("created_at", LONG_AGO).put("updated_at", LONG_AGO);
     }
 
-    private static ObjectNode withPermissions(ObjectNode json) {
+    private ObjectNode withPermissions(ObjectNode json, Map<String, App.Level> levels) {
         ObjectNode permissions = json.putObject("permissions");
-        App.PERMISSIONS.forEach(
-                (name, level) -> permissions.put(name, level.name().toLowerCase(Locale.ROOT)));
-        json.putArray("events").add("pull_request");
+        levels.forEach((name, level) -> permissions.put(name, level.name().toLowerCase(Locale.ROOT)));
+        registered.events.forEach(json.putArray("events")::add);
         return json;
     }
 

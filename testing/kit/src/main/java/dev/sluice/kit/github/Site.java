@@ -24,7 +24,7 @@ final class Site implements AutoCloseable {
     Site(URI url, App app) {
         this.url = url;
         this.app = app;
-        shapes = new Shapes(url);
+        shapes = new Shapes(url, app);
     }
 
     long nextId() {

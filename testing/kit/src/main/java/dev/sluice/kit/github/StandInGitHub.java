@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -34,6 +35,7 @@ public final class StandInGitHub implements AutoCloseable {
     private final App app = new App();
     private final Site site = new Site(server.url(), app);
 
+    private final RegistrationEndpoints registration = new RegistrationEndpoints(site);
     private final DeliveryEndpoints deliveries = new DeliveryEndpoints(site);
 
     private StandInGitHub(Path folder) throws IOException {
@@ -42,6 +44,7 @@ public final class StandInGitHub implements AutoCloseable {
         writeSecret(webhookSecretFile(), app.webhookSecret + "\n");
         server.start(Stream.of(
                         new AppEndpoints(site).routes(),
+                        registration.routes(),
                         deliveries.routes(),
                         new RepositoryEndpoints(site).routes(),
                         new CheckEndpoints(site).routes(),
@@ -130,6 +133,32 @@ public final class StandInGitHub implements AutoCloseable {
         app.rotate();
         writeSecret(privateKeyFile(), app.pkcs1Pem());
         writeSecret(webhookSecretFile(), app.webhookSecret + "\n");
+    }
+
+    /** As on the App's settings page. Installations lose it too, and do not get it back by themselves. */
+    public void removePermission(String name) {
+        app.permissions = without(app.permissions, name);
+        withholdPermission(name);
+    }
+
+    /** As when the App has asked for a permission that its installations have not accepted. */
+    public void withholdPermission(String name) {
+        app.accepted = without(app.accepted, name);
+    }
+
+    private static Map<String, App.Level> without(Map<String, App.Level> permissions, String name) {
+        Map<String, App.Level> rest = new HashMap<>(permissions);
+        rest.remove(name);
+        return rest;
+    }
+
+    /** The manifest flow then hands out no webhook secret, which GitHub's description allows. */
+    public void registerWithoutSecret() {
+        registration.givesSecret = false;
+    }
+
+    public String webhookSecret() {
+        return app.webhookSecret;
     }
 
     public void revokeTokens() {

@@ -23,8 +23,13 @@ public final class SluiceCommand implements AutoCloseable {
     private final Process process;
 
     public SluiceCommand(Path folder, Map<String, String> environment, List<String> arguments) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
-                Checkout.resolve("deploy/distribution/target/sluice/bin/sluice").toString()));
+        this(Checkout.resolve("deploy/distribution/target/sluice/bin/sluice"), folder, environment, arguments);
+    }
+
+    /** Of another copy of the command, or of a shell that calls one. */
+    public SluiceCommand(Path program, Path folder, Map<String, String> environment, List<String> arguments)
+            throws IOException {
+        List<String> command = new ArrayList<>(List.of(program.toString()));
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(folder.toFile())

@@ -34,6 +34,15 @@ public final class Cluster implements AutoCloseable {
         return helper(script.opening(root, setup), notice -> {});
     }
 
+    /** A helper that is not installed: it writes nothing, needs no root, and runs in /. */
+    public Helper visitor(HelperScript script) {
+        return helper(script.visit(Setup.NONE), notice -> {});
+    }
+
+    public Helper visitorAfterSetup(HelperScript script) {
+        return helper(script.visit(setup), notice -> {});
+    }
+
     /** Each has a back-off of its own too, so that one that cannot start holds up no other. */
     private Helper helper(byte[] opening, Helper.Listener listener) {
         BackOff starting = new BackOff(System::nanoTime);

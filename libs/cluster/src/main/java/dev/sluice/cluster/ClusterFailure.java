@@ -1,5 +1,6 @@
 package dev.sluice.cluster;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A call got no reply. This says nothing about the jobs on the cluster. */
@@ -18,10 +19,21 @@ public final class ClusterFailure extends RuntimeException {
     }
 
     private final Kind kind;
+    private final transient @Nullable OfferedKey offeredKey;
 
     ClusterFailure(Kind kind, String message, @Nullable Throwable cause) {
+        this(kind, message, cause, null);
+    }
+
+    ClusterFailure(Kind kind, String message, @Nullable Throwable cause, @Nullable OfferedKey offeredKey) {
         super(message, cause);
         this.kind = kind;
+        this.offeredKey = offeredKey;
+    }
+
+    /** The host key that was not accepted. */
+    public Optional<OfferedKey> offeredKey() {
+        return Optional.ofNullable(offeredKey);
     }
 
     public Kind kind() {

@@ -33,6 +33,16 @@ public record HelperScript(String verbs) {
         }
     }
 
+    /** The same verbs, with none of the variables that would change what Slurm's commands do. */
+    public HelperScript forSlurm() {
+        return new HelperScript(resource(HelperScript.class, "slurm-variables.sh") + "\n" + verbs);
+    }
+
+    /** With no root, the bootstrap installs nothing. */
+    byte[] visit(Setup setup) {
+        return opening("", setup);
+    }
+
     /** What turns a fresh {@code bash -s} into this helper. */
     byte[] opening(String root, Setup setup) {
         byte[] script = (PRELUDE + "\n" + verbs + "\nserve\n").getBytes(UTF_8);

@@ -2,6 +2,7 @@ package dev.sluice.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.jcraft.jsch.HostKey;
 import com.jcraft.jsch.Identity;
 import com.jcraft.jsch.JSch;
 import com.jcraft.jsch.JSchChangedHostKeyException;
@@ -30,10 +31,14 @@ final class SshLogin {
     Session connect() {
         JSch jsch = new JSch();
         loadKey(jsch);
-        load(settings.knownHosts(), Kind.HOST_KEY, hosts -> jsch.setKnownHosts(new ByteArrayInputStream(hosts)));
+        // With no key pinned the login fails all the same, but learns which key the host offers.
+        if (settings.knownHosts().path().toFile().length() > 0) {
+            load(settings.knownHosts(), Kind.HOST_KEY, hosts -> jsch.setKnownHosts(new ByteArrayInputStream(hosts)));
+        }
         Optional<Tunnel> tunnel = settings.jump().map(jump -> new Tunnel(new SshLogin(jump).connect()));
+        Session session = null;
         try {
-            Session session = jsch.getSession(settings.user(), settings.host(), settings.port());
+            session = jsch.getSession(settings.user(), settings.host(), settings.port());
             tunnel.ifPresent(session::setProxy);
             session.setConfig("StrictHostKeyChecking", "yes");
             session.setConfig("PreferredAuthentications", "publickey");
@@ -45,7 +50,9 @@ final class SshLogin {
             return session;
         } catch (JSchException e) {
             tunnel.ifPresent(Tunnel::close);
-            throw explain(e);
+            throw e instanceof JSchHostKeyException && session != null
+                    ? notPinned(e, session.getHostKey(), jsch)
+                    : explain(e);
         }
     }
 
@@ -91,14 +98,23 @@ final class SshLogin {
         return settings.host() + ":" + settings.port();
     }
 
+    private ClusterFailure notPinned(JSchException e, HostKey key, JSch jsch) {
+        boolean changed = e instanceof JSchChangedHostKeyException;
+        return new ClusterFailure(
+                Kind.HOST_KEY,
+                "the host key of " + host() + (changed ? " has changed from the one in " : " is not in ")
+                        + settings.knownHosts().key(),
+                e,
+                new OfferedKey(
+                        key.getHost(),
+                        key.getType(),
+                        key.getKey(),
+                        key.getFingerPrint(jsch),
+                        settings.knownHosts().path(),
+                        changed));
+    }
+
     private ClusterFailure explain(JSchException e) {
-        if (e instanceof JSchHostKeyException) {
-            String fault = e instanceof JSchChangedHostKeyException ? " has changed from the one in " : " is not in ";
-            return new ClusterFailure(
-                    Kind.HOST_KEY,
-                    "the host key of " + host() + fault + settings.knownHosts().key(),
-                    e);
-        }
         String message = String.valueOf(e.getMessage());
         if (message.startsWith("Auth ") || message.startsWith("USERAUTH") || message.contains("authentication fail")) {
             return new ClusterFailure(

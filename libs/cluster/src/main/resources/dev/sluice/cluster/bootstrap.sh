@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Fed to `bash -s`, so no login shell has to parse it. Installs the helper that follows on stdin, and becomes it.
+# With no root, it becomes the helper without installing it.
 # Bash parses the whole block before it runs any of it, which leaves the rest of stdin to `read`.
 {
   # Runs the setup in a login shell, where `module` is known, and prints what it exported. As that is a process apart,
@@ -24,13 +25,17 @@
 
   IFS= read -r -d '' root && IFS= read -r -d '' variables && IFS= read -r -d '' setup &&
     read -r hash size && LC_ALL=C IFS= read -r -N "$size" script || exit
-  helper=$root/helpers/$hash.sh
-  [[ -d $root/helpers ]] || (umask 077 && mkdir -p -- "$root/helpers") || exit
-  [[ -O $root/helpers ]] || { echo "$root/helpers belongs to another user" >&2 && exit 1; }
-  if [[ ! -f $helper || $(<"$helper")$'\n' != "$script" ]]; then
-    (umask 077 && printf %s "$script" >"$helper.$HOSTNAME.$$" && mv -f -- "$helper.$HOSTNAME.$$" "$helper") || exit
+  if [[ -z $root ]]; then
+    set -- "$BASH" --noprofile --norc -c "$script" sluice-visitor /
+  else
+    helper=$root/helpers/$hash.sh
+    [[ -d $root/helpers ]] || (umask 077 && mkdir -p -- "$root/helpers") || exit
+    [[ -O $root/helpers ]] || { echo "$root/helpers belongs to another user" >&2 && exit 1; }
+    if [[ ! -f $helper || $(<"$helper")$'\n' != "$script" ]]; then
+      (umask 077 && printf %s "$script" >"$helper.$HOSTNAME.$$" && mv -f -- "$helper.$HOSTNAME.$$" "$helper") || exit
+    fi
+    set -- "$BASH" --noprofile --norc "$helper" "$root"
   fi
-  set -- "$BASH" --noprofile --norc "$helper" "$root"
   if [[ -n $setup ]]; then
     variables=$(exports_after_setup "$(umask)") || exit
     # shellcheck disable=SC2046 # They are names.

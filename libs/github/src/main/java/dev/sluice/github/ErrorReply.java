@@ -54,6 +54,10 @@ record ErrorReply(int status, Function<String, Optional<String>> headers, String
         if (value.matches("\\d{1,9}")) {
             return Optional.of(now.plusSeconds(Long.parseLong(value)));
         }
+        return date(value);
+    }
+
+    static Optional<Instant> date(String value) {
         try {
             return Optional.of(DateTimeFormatter.RFC_1123_DATE_TIME.parse(value, Instant::from));
         } catch (DateTimeException e) {

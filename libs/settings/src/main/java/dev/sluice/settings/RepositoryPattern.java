@@ -19,4 +19,8 @@ public record RepositoryPattern(String text) {
                 ? repository.regionMatches(true, 0, text, 0, text.length() - 1)
                 : repository.equalsIgnoreCase(text);
     }
+
+    public String owner() {
+        return text.substring(0, text.indexOf('/'));
+    }
 }

@@ -40,7 +40,8 @@ final class SlurmBackend implements Backend {
     private final Blame blame;
 
     SlurmBackend(SlurmOptions defaults, Cluster cluster, JobFolders folders, JobNames names) {
-        HelperScript script = folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh"));
+        HelperScript script =
+                folders.script(HelperScript.of(SlurmBackend.class, "slurm.sh").forSlurm());
         submitting = cluster.helperAfterSetup(script);
         cancelling = cluster.helperAfterSetup(script);
         launcher = new Launcher(submitting, folders);

@@ -1,16 +1,6 @@
 # shellcheck shell=bash
 # All that the scheduler asks of Slurm.
 
-# A login's own settings would change what is submitted, hide jobs, or spare them a cancel.
-unset "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SCONTROL_@}" SLURM_CLUSTERS SLURM_HINT SLURM_EXIT_ERROR
-
-# A scheduler that runs inside an allocation must not pass that allocation's shape on to its jobs.
-if [[ -n ${SLURM_JOB_ID:-} ]]; then
-  for variable in "${!SLURM_@}" "${!SRUN_@}"; do
-    [[ $variable == SLURM_CONF* || $variable == SLURM_JWT ]] || unset "$variable"
-  done
-fi
-
 # launch FOLDER ARRAY_SCRIPT ARGUMENT...: the arguments are those of SbatchCall.java.
 # At MaxJobCount sbatch would sleep and retry for two minutes. It is ended in its first sleep, when it has no job.
 launch() {

@@ -30,6 +30,21 @@
       <artifactId>sluice-embedded</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-cluster</artifactId>
+    </dependency>
+    <!-- The command uses only the part that needs no Quarkus. -->
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-github</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>io.quarkus</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -6,12 +6,15 @@ import dev.sluice.cli.backup.RestoreCommand;
 import dev.sluice.cli.cache.CacheCommand;
 import dev.sluice.cli.check.CheckCommand;
 import dev.sluice.cli.deadletters.DeadLettersCommand;
+import dev.sluice.cli.completion.CompletionCommand;
+import dev.sluice.cli.doctor.DoctorCommand;
 import dev.sluice.cli.logs.LogsCommand;
 import dev.sluice.cli.plan.PlanCommand;
 import dev.sluice.cli.request.ApproveCommand;
 import dev.sluice.cli.request.CancelCommand;
 import dev.sluice.cli.request.RerunCommand;
 import dev.sluice.cli.run.RunCommand;
+import dev.sluice.cli.setup.SetupCommand;
 import dev.sluice.cli.stack.ServeCommand;
 import dev.sluice.cli.stack.UpCommand;
 import dev.sluice.cli.status.RunsCommand;
@@ -28,12 +31,17 @@ import picocli.CommandLine.ScopeType;
 
 @Command(
         name = "sluice",
-        description = "CI for GPU and multi-node code on Slurm clusters.",
+        description = {
+            "CI for GPU and multi-node code on Slurm clusters.",
+            "Each command takes --help. To connect GitHub and a cluster: setup, doctor, up."
+        },
         mixinStandardHelpOptions = true,
         versionProvider = Sluice.Version.class,
         scope = ScopeType.INHERIT,
         subcommands = {
             RunCommand.class,
+            SetupCommand.class,
+            DoctorCommand.class,
             UpCommand.class,
             ServeCommand.class,
             CheckCommand.class,
@@ -48,7 +56,8 @@ import picocli.CommandLine.ScopeType;
             CacheCommand.class,
             DeadLettersCommand.class,
             BackupCommand.class,
-            RestoreCommand.class
+            RestoreCommand.class,
+            CompletionCommand.class
         })
 public final class Sluice {
     private Sluice() {}

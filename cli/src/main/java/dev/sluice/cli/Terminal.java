@@ -34,4 +34,9 @@ public final class Terminal {
     public static String plain(String text) {
         return CONTROLS.matcher(text).replaceAll(" ");
     }
+
+    /** As one word of a command that the user may paste. */
+    public static String quoted(String word) {
+        return word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
+    }
 }

@@ -1,6 +1,7 @@
 package dev.sluice.cli.client;
 
 import dev.sluice.cli.Failure;
+import dev.sluice.cli.Terminal;
 import dev.sluice.cli.stack.StackFolder;
 import dev.sluice.cli.stack.StackOptions;
 import java.io.IOException;
@@ -32,18 +33,14 @@ public final class ServerOptions {
     /** The command line of another command on the same installation, for hints. */
     public String command(String arguments) {
         String place = isRemote()
-                ? " --server " + quoted(server)
+                ? " --server " + Terminal.quoted(server)
                 : stack.givenData()
-                                .map(data -> " --data " + quoted(data.toString()))
+                                .map(data -> " --data " + Terminal.quoted(data.toString()))
                                 .orElse("")
                         + stack.givenConfig()
-                                .map(config -> " --config " + quoted(config.toString()))
+                                .map(config -> " --config " + Terminal.quoted(config.toString()))
                                 .orElse("");
         return "sluice " + arguments + place;
-    }
-
-    private static String quoted(String word) {
-        return word.matches("[\\w/.:@%+=,-]+") ? word : "'" + word.replace("'", "'\\''") + "'";
     }
 
     public Session connect() throws IOException, InterruptedException {

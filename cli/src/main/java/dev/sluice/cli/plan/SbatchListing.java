@@ -13,7 +13,6 @@ import dev.sluice.yaml.Scalars;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /**
@@ -22,7 +21,6 @@ import java.util.stream.Collectors;
  * @param cluster takes every cell, whatever its runs-on
  */
 record SbatchListing(Optional<Settings> settings, Optional<String> cluster) {
-    private static final Pattern PLAIN_WORD = Pattern.compile("[\\w=:,./@%+-]+");
 
     String of(Forecast forecast) {
         StringBuilder listing = new StringBuilder();
@@ -65,10 +63,6 @@ record SbatchListing(Optional<Settings> settings, Optional<String> cluster) {
 
     private static String call(SlurmOptions options, Resolution.Ready ready, String root) {
         return new SbatchCall(options, ready.work().timeLimit(), "sluice-ID-ATTEMPT", root + "/attempts-ID/ATTEMPT")
-                .arguments().stream().map(SbatchListing::quoted).collect(Collectors.joining(" ", "sbatch ", "\n"));
-    }
-
-    private static String quoted(String word) {
-        return PLAIN_WORD.matcher(word).matches() ? word : "'" + word.replace("'", "'\\''") + "'";
+                .arguments().stream().map(Terminal::quoted).collect(Collectors.joining(" ", "sbatch ", "\n"));
     }
 }

@@ -1,5 +1,6 @@
 package dev.sluice.reporter.store;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.messaging.Outage;
@@ -55,5 +56,15 @@ class S3StoreTest extends StoreContract {
                     .hasMessageContainingAll("s3: bucket results", "403")
                     .hasMessageNotContaining("not-the-secret");
         }
+    }
+
+    @Test
+    void theDoctorsTrialLeavesNothingAndFailsWithAWrongSecret() throws IOException {
+        BucketTrial.run(server.settings(Seaweed.SECRET));
+
+        assertThat(server.holdsAnything("doctor-")).isFalse();
+        assertThatThrownBy(() -> BucketTrial.run(server.settings("not-the-secret")))
+                .isInstanceOf(IOException.class)
+                .hasMessageContaining("403");
     }
 }

@@ -10,7 +10,11 @@
   </parent>
 
   <artifactId>sluice-distribution</artifactId>
-  <description>The package</description>
+  <description>The package, and its archive</description>
+
+  <properties>
+    <sluice.archive.skip>false</sluice.archive.skip>
+  </properties>
 
   <!-- These order the build. Being provided, they stay off the class path of the tests that run the package. -->
   <dependencies>
@@ -58,6 +62,23 @@
                 <argument>src/main/sh/assemble.sh</argument>
                 <argument>${maven.multiModuleProjectDirectory}</argument>
                 <argument>${project.build.directory}/sluice</argument>
+              </arguments>
+            </configuration>
+          </execution>
+          <execution>
+            <id>archive</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${sluice.archive.skip}</skip>
+              <executable>bash</executable>
+              <arguments>
+                <argument>src/main/sh/archive.sh</argument>
+                <argument>${maven.multiModuleProjectDirectory}</argument>
+                <argument>${project.build.directory}/sluice</argument>
+                <argument>${project.build.directory}/sluice-${project.version}.tar.gz</argument>
               </arguments>
             </configuration>
           </execution>

@@ -10,6 +10,7 @@ install -m 755 "$checkout/deploy/distribution/src/main/sh/sluice" "$package/bin/
 cp "$checkout/LICENSE" "$package/"
 cp -R "$checkout/cli/target/lib" "$package/lib"
 cp "$checkout/cli/target/sluice-cli.jar" "$package/lib/"
+cp "$checkout/deploy/distribution/src/main/sh/typical.yml" "$package/lib/"
 cp -RP "$checkout/libs/embedded/target/libexec" "$package/libexec"
 rm "$package/libexec/postgres.source"
 for service in admission provisioner scheduler reporter; do
@@ -23,8 +24,7 @@ find . -name '*.jar' -size +64k -print0 | xargs -0 sha1sum | sort | while read -
   if [[ $sum == "$previous" ]]; then ln -f "$original" "$jar"; else previous=$sum original=$jar; fi
 done
 
-"${JAVA_HOME:+$JAVA_HOME/bin/}java" -XX:+UseSerialGC -XX:ArchiveClassesAtExit=lib/sluice.jsa -Xlog:disable \
-  -jar "$package/lib/sluice-cli.jar" check "$checkout/deploy/distribution/src/main/sh/typical.yml" >/dev/null ||
-  echo 'The classes of the command were not archived, so it starts a little slower' >&2
+# Its first call archives its classes.
+bin/sluice --version >/dev/null
 chmod -R a+rX .
 touch ../built

@@ -1,4 +1,4 @@
-# Checked once as the package is built, so that the archive of classes holds all that a real file loads.
+# Checked once by the first call of bin/sluice, so that the archive of classes holds all that a real file loads.
 name: Collectives
 on:
   pull_request: {paths: [src/**, .sluice/**], label: gpu-test}

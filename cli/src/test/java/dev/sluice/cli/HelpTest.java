@@ -35,7 +35,8 @@ class HelpTest {
                 sluice.getSubcommands().get(name).getCommandSpec();
         assertThat(command.usageMessage().description())
                 .isNotEqualTo(sluice.getCommandSpec().usageMessage().description());
-        assertThat(command.args()).filteredOn(argument -> !argument.hidden())
+        assertThat(command.args())
+                .filteredOn(argument -> !argument.hidden())
                 .allSatisfy(argument -> assertThat(argument.description()).isNotEmpty());
         assertThat(Files.readString(Path.of(System.getProperty("sluice.checkout"), "docs/commands.md")))
                 .containsPattern("`(sluice )?" + name + "[` ]");

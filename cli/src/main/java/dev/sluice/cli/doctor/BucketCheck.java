@@ -31,8 +31,9 @@ final class BucketCheck {
                 Jit.QUICK,
                 List.of("-cp", classes, "dev.sluice.reporter.store.BucketTrial", config.toString())));
         try {
-            Process trial =
-                    new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+            Process trial = new ProcessBuilder(command)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
             if (!trial.onExit()
                     .thenApply(ended -> true)
                     .completeOnTimeout(false, PATIENCE_SECONDS, TimeUnit.SECONDS)

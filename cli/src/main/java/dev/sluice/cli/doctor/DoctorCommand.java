@@ -81,10 +81,10 @@ public final class DoctorCommand implements Callable<Integer> {
                 unprinted.remove().print();
             }
         } catch (InterruptedException e) {
-System.err.println("Interrupted. Taking back what the checks have made");
-throw e;
-} finally {
-departure.announce();
+            System.err.println("Interrupted. Taking back what the checks have made");
+            throw e;
+        } finally {
+            departure.announce();
             unprinted.forEach(Part::print);
         }
         return conclude(parts.stream()

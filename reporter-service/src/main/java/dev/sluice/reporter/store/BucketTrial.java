@@ -1,6 +1,5 @@
 package dev.sluice.reporter.store;
 
-import dev.sluice.settings.InvalidSettings;
 import dev.sluice.settings.S3Settings;
 import dev.sluice.settings.SettingsFile;
 import java.io.ByteArrayInputStream;

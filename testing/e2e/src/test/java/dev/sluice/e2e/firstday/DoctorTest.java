@@ -1,8 +1,7 @@
 package dev.sluice.e2e.firstday;
 
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.slurm.LabCluster;
@@ -79,8 +78,8 @@ class DoctorTest {
         Sshd.newKey(stranger, "ed25519");
         Path changed = Files.writeString(folder.resolve("changed"), alpha.knownHostsWithAnotherKey());
         String ssh = alpha.sshYaml();
-Path fewTools = Files.createDirectories(beta.home().resolve("few-tools"));
-Shell.run(fewTools, "ln -sf $(type -P mktemp rm find tar gzip grep timeout sed squeue scancel scontrol) .");
+        Path fewTools = Files.createDirectories(beta.home().resolve("few-tools"));
+        Shell.run(fewTools, "ln -sf $(type -P mktemp rm find tar gzip grep timeout sed squeue scancel scontrol) .");
 
         Result result = doctor("clusters:\n"
                 + cluster("key", ssh.replace(alpha.key().toString(), stranger.toString()), "")
@@ -125,18 +124,22 @@ Shell.run(fewTools, "ln -sf $(type -P mktemp rm find tar gzip grep timeout sed s
     }
 
     @Test
-void aContainerRuntimeIsFoundThroughTheSetupLines() throws Exception {
-// Where testing/run installs it.
-Path bin = Path.of("/var/tmp/sluice-apptainer-" + System.getProperty("user.name"), "bin");
-assumeTrue("true".equals(System.getenv("CI")) || Files.exists(bin), "apptainer is not installed");
+    void aContainerRuntimeIsFoundThroughTheSetupLines() throws Exception {
+        // Where testing/run installs it.
+        Path bin = Path.of("/var/tmp/sluice-apptainer-" + System.getProperty("user.name"), "bin");
+        assumeTrue("true".equals(System.getenv("CI")) || Files.exists(bin), "apptainer is not installed");
 
-Result result = doctor("clusters:\n" + cluster("ruby", beta.sshYaml(), "container: {runtime: apptainer}, setup: 'export PATH=$PATH:" + bin + "'"));
+        Result result = doctor("clusters:\n"
+                + cluster(
+                        "ruby",
+                        beta.sshYaml(),
+                        "container: {runtime: apptainer}, setup: 'export PATH=$PATH:" + bin + "'"));
 
-assertThat(Shell.succeeded(result)).contains("ok       container: apptainer version");
-}
+        assertThat(Shell.succeeded(result)).contains("ok       container: apptainer version");
+    }
 
-@Test
-void aRootOnADiskOfTheLoginNodeAloneIsCaught() throws Exception {
+    @Test
+    void aRootOnADiskOfTheLoginNodeAloneIsCaught() throws Exception {
         try (Sshd login = Sshd.before(beta)) {
             // Only this login's sessions have the disk.
             login.authorize("command=\"unshare --map-current-user --mount --keep-caps sh -c 'mount -t tmpfs none "
@@ -234,7 +237,7 @@ void aRootOnADiskOfTheLoginNodeAloneIsCaught() throws Exception {
         Files.writeString(folder.resolve("sluice.yml"), settings);
         Result result = SluiceCommand.run(
                 folder, Stream.concat(Stream.of("doctor"), Stream.of(options)).toArray(String[]::new));
-        
+
         assertNoTrace();
         return result;
     }

@@ -88,9 +88,7 @@ abstract class RcclClusterExample extends Example {
 
         RunView unbuilt = ended(site.awaitRun(repository, ginDoesNotBuild), RunState.FAILED);
         assertThat(log(onlyAttempt(unbuilt, "gin"))).contains("ring_before");
-        assertThat(unbuilt.cells())
-                .map(RunView.Cell::state)
-                .containsExactly(CellState.PASSED, CellState.BUILD_FAILED);
+        assertThat(unbuilt.cells()).map(RunView.Cell::state).containsExactly(CellState.PASSED, CellState.BUILD_FAILED);
         concluded(repository, ginDoesNotBuild, "RCCL", "failure");
 
         String bothFail = push(pr, edited(RING, "rank + 1", "rank + 2"));

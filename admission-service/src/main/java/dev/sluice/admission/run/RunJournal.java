@@ -7,7 +7,7 @@ import dev.sluice.events.ResultEvent;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunInfo;
 import dev.sluice.events.RunState;
-import dev.sluice.messaging.LogScope;
+import dev.sluice.messaging.Journal;
 import dev.sluice.messaging.Transactions;
 import dev.sluice.service.Metrics;
 import io.micrometer.core.instrument.Counter;
@@ -16,19 +16,19 @@ import jakarta.inject.Singleton;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jboss.logging.Logger;
 
 /** Logs and counts what happens to runs, once it is committed. Callers bring the transaction. */
 @Startup
 @Singleton
 final class RunJournal {
-    private static final Logger LOG = Logger.getLogger(RunJournal.class);
+    private final Journal journal;
 
     private final Transactions transactions;
     private final Map<RunState, Counter> runs;
     private final Map<CellState, Counter> attempts;
 
-    RunJournal(Transactions transactions, Metrics metrics) {
+    RunJournal(Journal journal, Transactions transactions, Metrics metrics) {
+        this.journal = journal;
         this.transactions = transactions;
         runs = metrics.counters(
                 "sluice.runs",
@@ -44,7 +44,7 @@ final class RunJournal {
 
     void admitted(RunOrder order) {
         RunInfo run = order.info(List.of());
-        log(
+        journal.note(
                 run.id(),
                 "Run admitted: %s of %s at %s, on %s"
                         .formatted(
@@ -55,7 +55,7 @@ final class RunJournal {
     }
 
     void reached(RunId run, RunState state) {
-        log(run, (state.isFinal() ? "Run ended: " : "Run is ") + state.word());
+        journal.note(run, (state.isFinal() ? "Run ended: " : "Run is ") + state.word());
         if (state.isFinal()) {
             transactions.afterCommit(requireNonNull(runs.get(state))::increment);
         }
@@ -63,9 +63,5 @@ final class RunJournal {
 
     void finished(ResultEvent.AttemptFinished attempt) {
         transactions.afterCommit(requireNonNull(attempts.get(attempt.verdict()))::increment);
-    }
-
-    private void log(RunId run, String line) {
-        transactions.afterCommit(() -> LogScope.of(run).around(() -> LOG.info(line)));
     }
 }

@@ -56,7 +56,7 @@ public final class DeadLetters {
             List<Dated<T>> found = new ArrayList<>();
             long total = 0;
             for (TopicPartition partition : partitions) {
-                Span held = span(kafka, partition);
+                Span held = turnTo(kafka, partition);
                 total += held.end() - held.start();
                 read(kafka, partition, new Span(Math.max(held.start(), held.end() - limit), held.end()), record -> {
                     Letter letter = new Letter(record);
@@ -96,7 +96,7 @@ public final class DeadLetters {
             TopicPartition partition = place.partition();
             List<ConsumerRecord<String, byte[]>> found = new ArrayList<>();
             if (partitionsOf(kafka, partition.topic()).contains(partition)) {
-                Span held = span(kafka, partition);
+                Span held = turnTo(kafka, partition);
                 Span wanted =
                         new Span(Math.max(held.start(), place.offset()), Math.min(held.end(), place.offset() + 1));
                 read(kafka, partition, wanted, found::add);
@@ -115,7 +115,9 @@ public final class DeadLetters {
                 .toList();
     }
 
-    private static Span span(KafkaConsumer<?, ?> kafka, TopicPartition partition) {
+    /** Turns the consumer to the partition, and gives what that holds. */
+    private static Span turnTo(KafkaConsumer<?, ?> kafka, TopicPartition partition) {
+        kafka.assign(List.of(partition));
         return new Span(
                 kafka.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L),
                 kafka.endOffsets(List.of(partition)).getOrDefault(partition, 0L));
@@ -129,7 +131,7 @@ public final class DeadLetters {
         if (span.start() >= span.end()) {
             return;
         }
-        kafka.assign(List.of(partition));
+
         kafka.seek(partition, span.start());
         Instant deadline = Instant.now().plus(PATIENCE);
         while (kafka.position(partition) < span.end()) {

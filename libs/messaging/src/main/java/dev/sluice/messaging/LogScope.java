@@ -11,14 +11,14 @@ import org.jboss.logging.MDC;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each line that this thread logs the fields run and attempt, as far as its present work has them. */
-public record LogScope(@Nullable RunId run, @Nullable AttemptId attempt) {
+record LogScope(@Nullable RunId run, @Nullable AttemptId attempt) {
     private static final String RUN = "run";
     private static final String ATTEMPT = "attempt";
 
     static final LogScope NONE = new LogScope(null, null);
 
     /** @param subject an event, or a reconciler's key */
-    public static LogScope of(@Nullable Object subject) {
+    static LogScope of(@Nullable Object subject) {
         if (subject instanceof AttemptId attempt) {
             return new LogScope(attempt.run(), attempt);
         } else if (subject instanceof RunId run) {
@@ -39,7 +39,7 @@ public record LogScope(@Nullable RunId run, @Nullable AttemptId attempt) {
         return NONE;
     }
 
-    public void around(Runnable work) {
+    void around(Runnable work) {
         Object outerRun = MDC.get(RUN);
         Object outerAttempt = MDC.get(ATTEMPT);
         set(RUN, run);

@@ -26,11 +26,11 @@ public final class Outbox {
 
     private final Session database;
     private final Producer producer;
-    private final Transactions transactions;
+    private final Journal journal;
     private final Reconciler<String> relay;
 
-    Outbox(Session database, Producer producer, Transactions transactions, Reconcilers reconcilers) {
-        this.transactions = transactions;
+    Outbox(Session database, Producer producer, Journal journal, Reconcilers reconcilers) {
+        this.journal = journal;
         this.database = database;
         this.producer = producer;
         this.relay = reconcilers.create(
@@ -52,10 +52,8 @@ public final class Outbox {
                 insert.executeUpdate();
             }
         });
-        transactions.afterCommit(() -> {
-            relay.wake(RELAY);
-            Turns.log(event);
-        });
+        journal.note(event);
+        relay.wakeAfterCommit(RELAY);
     }
 
     /** Bypasses the database: a chunk can be read and sent again. The future completes once Kafka has it. */

@@ -136,19 +136,21 @@ class OperationsTest {
                 .map(line -> line.path("service").asText() + " "
                         + line.at("/mdc/attempt").asText().replace(run.value(), "") + " "
                         + line.path("message").asText().replaceFirst(" (in|on|of) .*", ""))
-                .contains(
+                .containsSubsequence(
                         "sluice-admission  Run admitted: ci",
                         "sluice-admission -0-1 Attempt requested",
+                        "sluice-admission  Run ended: passed")
+                .contains(
                         "sluice-provisioner -0-1 Workspace ready",
                         "sluice-scheduler -0-1 Attempt started",
                         "sluice-scheduler -0-1 Attempt ended: passed",
-                        "sluice-admission  Run ended: passed",
                         "sluice-reporter  Reported to GitHub: passed");
         for (String service : RunningSluice.SERVICES) {
             assertThat(site.log(service))
                     .filteredOn(line -> line.path("level").asText().equals("INFO"))
                     .map(line -> line.path("loggerName").asText())
                     .noneMatch(name -> name.contains("kafka") || name.contains("smallrye"));
+            assertThat(site.log(service).toString()).doesNotContain("SRMSG18235", "UNKNOWN_TOPIC");
         }
     }
 

@@ -3,18 +3,54 @@ package dev.sluice.messaging;
 import dev.sluice.events.AttemptEvent;
 import dev.sluice.events.Event;
 import dev.sluice.events.ResultEvent;
+import dev.sluice.events.RunId;
 import dev.sluice.events.WorkspaceEvent;
+import jakarta.inject.Singleton;
+import jakarta.transaction.TransactionSynchronizationRegistry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jboss.logging.Logger;
 
-/** The log's line for each main turn of an attempt, from the service that decided it. No line quotes a job's own text. */
-final class Turns {
-    private static final Logger LOG = Logger.getLogger(Turns.class);
+/** Logs the main turns of runs and attempts once they are committed, in their order. No line quotes a job's own text. */
+@Singleton
+public final class Journal {
+    private static final Logger LOG = Logger.getLogger(Journal.class);
 
-    private Turns() {}
+    private final TransactionSynchronizationRegistry registry;
+    private final Transactions transactions;
 
-    static void log(Event event) {
-        describe(event).ifPresent(line -> LogScope.of(event).around(() -> LOG.info(line)));
+    private record Line(LogScope scope, String text) {}
+
+    /** One for each transaction, since its actions after a commit run last first. */
+    private record Page(List<Line> lines) {
+        void write() {
+            lines.forEach(line -> line.scope().around(() -> LOG.info(line.text())));
+        }
+    }
+
+    Journal(TransactionSynchronizationRegistry registry, Transactions transactions) {
+        this.registry = registry;
+        this.transactions = transactions;
+    }
+
+    /** Call it inside the transaction. */
+    public void note(RunId run, String text) {
+        add(new Line(LogScope.of(run), text));
+    }
+
+    void note(Event event) {
+        describe(event).ifPresent(text -> add(new Line(LogScope.of(event), text)));
+    }
+
+    private void add(Line line) {
+        Page page = (Page) registry.getResource(Page.class);
+        if (page == null) {
+            page = new Page(new ArrayList<>());
+            registry.putResource(Page.class, page);
+            transactions.afterCommit(page::write);
+        }
+        page.lines().add(line);
     }
 
     private static Optional<String> describe(Event event) {

@@ -29,7 +29,7 @@ record HarvestTemplate(List<Setting<String>> junit, List<Setting<String>> artifa
 
     /** What other tools read as an exclusion or a choice would silently match nothing here. */
     private static String checked(String pattern) {
-        if (pattern.startsWith("!") || pattern.matches("(?s).*(\\{[^{}]*,[^{}]*}|\\$[{A-Za-z_]).*")) {
+        if (pattern.startsWith("!") || pattern.matches("(?s).*(\\{[^{},]*+,[^{}]*+}|\\$[{A-Za-z_]).*")) {
             throw Scalars.expected("a pattern with only *, ** and ? as signs, and no variable", pattern);
         }
         return InnerPath.checked(pattern, "the workspace or the scratch folder");

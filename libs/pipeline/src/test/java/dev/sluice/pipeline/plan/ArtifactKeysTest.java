@@ -80,4 +80,12 @@ class ArtifactKeysTest {
                 .isInstanceOf(PlanFailure.class)
                 .hasMessageContaining(fault);
     }
+
+    @Test
+    void aPatternWithAMillionCommasAfterABraceIsRefused() {
+        assertThat(Sample.job("artifacts: ['{" + ",".repeat(1_000_000) + "']").faults())
+                .singleElement()
+                .asString()
+                .contains("1,000 characters");
+    }
 }

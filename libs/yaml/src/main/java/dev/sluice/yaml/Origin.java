@@ -5,8 +5,9 @@ package dev.sluice.yaml;
  *
  * @param path such as jobs.test.timeout; empty for the whole file
  */
-public record Origin(String file, int line, int column, String path) {
+public record Origin(String file, int line, int column, KeyPath path) {
     public Fault fault(String message) {
-        return new Fault(file, line, column, path.isEmpty() ? message : path + ": " + message);
+        String keys = path.toString();
+        return new Fault(file, line, column, keys.isEmpty() ? message : keys + ": " + message);
     }
 }

@@ -13,11 +13,11 @@ import java.util.regex.Pattern;
  */
 public final class Value {
     private final Node node;
-    private final String path;
+    private final KeyPath path;
     private final Faults faults;
     private final UnaryOperator<String> expand;
 
-    private Value(Node node, String path, Faults faults, UnaryOperator<String> expand) {
+    private Value(Node node, KeyPath path, Faults faults, UnaryOperator<String> expand) {
         this.node = node;
         this.path = path;
         this.faults = faults;
@@ -25,7 +25,7 @@ public final class Value {
     }
 
     static Value root(Node node, Faults faults, UnaryOperator<String> expand) {
-        return new Value(node, "", faults, expand);
+        return new Value(node, KeyPath.ROOT, faults, expand);
     }
 
     /** False for a key that is left out, or has nothing after its colon. */
@@ -113,7 +113,7 @@ public final class Value {
         if (node instanceof Node.Sequence sequence) {
             List<Value> items = new ArrayList<>();
             for (Node item : sequence.items()) {
-                Value value = new Value(item, path + "[" + items.size() + "]", faults, expand);
+                Value value = new Value(item, path.item(items.size()), faults, expand);
                 if (!value.isPresent()) {
                     value.fault("this item is empty");
                 }
@@ -178,7 +178,7 @@ public final class Value {
     }
 
     private Value child(String key, Node child) {
-        return new Value(child, path.isEmpty() ? key : path + "." + key, faults, expand);
+        return new Value(child, path.member(key), faults, expand);
     }
 
     private void expected(String shape) {

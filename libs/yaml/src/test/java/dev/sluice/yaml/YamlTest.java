@@ -159,4 +159,15 @@ class YamlTest {
                 .ofMaxSize(12)
                 .map(parts -> String.join("", parts));
     }
+
+    /** A copy of the key for each item would take 100 GB. */
+    @Test
+    void aLongKeyAboveALongListIsNotCopiedForEachItem() {
+        String text = "? " + "k".repeat(500_000) + "\n: [" + "a,".repeat(200_000) + "[]]";
+        assertThat(faults(read(text.getBytes(UTF_8))))
+                .singleElement()
+                .asString()
+                .endsWith("k...[200000]: expected text, not a list")
+                .hasSizeLessThan(300);
+    }
 }

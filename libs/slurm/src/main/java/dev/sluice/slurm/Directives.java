@@ -115,7 +115,11 @@ public record Directives(SlurmOptions options, Optional<Duration> time, List<Pro
             if (word.length() < 2 || !word.startsWith("-")) {
                 throw new IllegalArgumentException("expected an option, not " + shown(word));
             }
-            options.add(word.startsWith("--") ? longOption(word, words) : shortOption(word, words));
+            if (word.startsWith("--")) {
+                options.add(longOption(word, words));
+            } else {
+                options.addAll(shortOptions(word, words));
+            }
         }
         return options;
     }
@@ -126,19 +130,20 @@ public record Directives(SlurmOptions options, Optional<Duration> time, List<Pro
         return new Given(name, parts.length == 2 ? parts[1] : isFlag(name) ? "true" : next(name, rest));
     }
 
-    private static Given shortOption(String word, Deque<String> rest) {
-        String name = SHORT.get(word.charAt(1));
-        if (name == null) {
-            throw notAllowed(word.substring(0, 2));
+    private static List<Given> shortOptions(String word, Deque<String> rest) {
+        List<Given> bunch = new ArrayList<>();
+        for (int at = 1; at < word.length(); at++) {
+            String name = SHORT.get(word.charAt(at));
+            if (name == null) {
+                throw notAllowed("-" + word.charAt(at));
+            }
+            if (!isFlag(name)) {
+                bunch.add(new Given(name, at + 1 == word.length() ? next(name, rest) : word.substring(at + 1)));
+                break;
+            }
+            bunch.add(new Given(name, "true"));
         }
-        String glued = word.substring(2);
-        if (!isFlag(name)) {
-            return new Given(name, glued.isEmpty() ? next(name, rest) : glued);
-        }
-        if (!glued.isEmpty()) {
-            rest.push("-" + glued);
-        }
-        return new Given(name, "true");
+        return bunch;
     }
 
     /** As in sbatch, the start of a name will do if it is the start of no other. */

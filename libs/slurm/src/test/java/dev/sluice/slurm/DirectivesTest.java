@@ -81,4 +81,10 @@ class DirectivesTest {
                 .ofMaxSize(10)
                 .map(parts -> String.join("", parts));
     }
+
+    @Test
+    void aBunchOfFlagsIsReadLetterByLetter() {
+        assertThat(read("@-" + "v".repeat(99_000) + "N2").options().arguments()).containsExactly("--nodes=2");
+        assertThat(read("@-v-nodes=2").problems()).singleElement().asString().contains("'--' is not among");
+    }
 }

@@ -152,6 +152,7 @@ final class Expression {
             message = "no such key: " + message;
         }
         // CEL quotes values whole, and an output may be long.
+        message = message.replace("For input string: ", "cannot convert the text ");
         String shown = message.length() > 600 ? message.substring(0, 600) + "..." : message;
         return new IllegalArgumentException(
                 "in " + Scalars.quote(source) + ": " + shown.replaceAll("\\p{Cntrl}", " "), cause);

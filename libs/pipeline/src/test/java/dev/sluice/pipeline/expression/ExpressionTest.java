@@ -173,6 +173,7 @@ class ExpressionTest {
             1 / (inputs.nodes - 2) => by zero
             matrix.python > 3.9 => reads as a version
             {'3.9': 'old'}[matrix.python] => no such key: 3.10
+            int('.') => cannot convert the text "."
             null => the result is not text
             """)
     void whatFailsWithTheseValuesFailsThePlan(String expression, String fault) {

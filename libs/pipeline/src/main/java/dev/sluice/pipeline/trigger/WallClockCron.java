@@ -38,7 +38,9 @@ final class WallClockCron {
         try {
             return new WallClockCron(ExecutionTime.forCron(PARSER.parse(withWeekFromSunday(cron))));
         } catch (RuntimeException e) {
-            String reason = String.valueOf(e.getMessage()).replace("Failed to parse cron expression. ", "");
+            String reason = String.valueOf(e.getMessage())
+                    .replace("Failed to parse cron expression. ", "")
+                    .replace("For input string: ", "expected a small number, not ");
             throw new IllegalArgumentException(Scalars.quote(cron) + " is not a cron expression: " + reason, e);
         }
     }

@@ -99,6 +99,7 @@ class TriggersSectionTest {
             {schedule: [{cron: 0 0 2 * * *}]}         | five fields
             {schedule: [{cron: 60 2 * * *}]}          | is not a cron expression
             {schedule: [{cron: '*/0 2 * * *'}]}       | is not a cron expression
+            {schedule: [{cron: '*/L 2 * * *'}]}       | expected a small number, not "L"
             {schedule: [{cron: 0 22-2 * * *}]}        | is not a cron expression
             {schedule: [{cron: 0 2 L * *}]}           | is not a cron expression
             {schedule: [{cron: 0 2 * * FUN}]}         | is not a cron expression

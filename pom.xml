@@ -17,6 +17,7 @@
   </licenses>
 
   <modules>
+    <module>testing/fuzz</module>
     <module>libs/slurm</module>
     <module>libs/events</module>
     <module>libs/api</module>
@@ -104,6 +105,11 @@
       <dependency>
         <groupId>dev.sluice</groupId>
         <artifactId>sluice-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.sluice</groupId>
+        <artifactId>sluice-fuzz</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

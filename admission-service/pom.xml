@@ -49,6 +49,11 @@
       <artifactId>awaitility</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-fuzz</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -69,6 +69,11 @@
       <artifactId>rest-assured</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-fuzz</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

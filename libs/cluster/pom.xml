@@ -26,6 +26,11 @@
       <artifactId>sluice-kit</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-fuzz</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

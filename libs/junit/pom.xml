@@ -17,6 +17,11 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-fuzz</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

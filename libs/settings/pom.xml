@@ -25,5 +25,10 @@
       <groupId>dev.sluice</groupId>
       <artifactId>sluice-events</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.sluice</groupId>
+      <artifactId>sluice-fuzz</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

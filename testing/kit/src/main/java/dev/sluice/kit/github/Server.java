@@ -18,6 +18,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 
@@ -36,6 +37,7 @@ final class Server implements AutoCloseable {
     private final List<String> crashes = new CopyOnWriteArrayList<>();
     private final List<Injected> faults = new ArrayList<>();
     private List<Route> routes = List.of();
+    private Function<String, Optional<Fault>> lasting = route -> Optional.empty();
 
     private record Injected(String route, Predicate<String> path, Fault fault) {}
 
@@ -64,6 +66,10 @@ final class Server implements AutoCloseable {
                     + routes.stream().map(Route::name).toList());
         }
         faults.add(new Injected(route, path, fault));
+    }
+
+    synchronized void injectLasting(Function<String, Optional<Fault>> faultOfRoute) {
+        lasting = faultOfRoute;
     }
 
     List<Call> calls() {
@@ -132,7 +138,7 @@ final class Server implements AutoCloseable {
                         injected.route().equals(route.name()) && injected.path().test(path))
                 .findFirst();
         first.ifPresent(faults::remove);
-        return first.map(Injected::fault);
+        return first.map(Injected::fault).or(() -> lasting.apply(route.name()));
     }
 
     private void hold(Fault.Hang hang) throws IOException {

@@ -12,6 +12,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -126,6 +128,15 @@ public final class StandInGitHub implements AutoCloseable {
     /** The same, for one repository's requests. */
     public void failNext(HostedRepository repository, String route, Fault fault) {
         server.inject(route, path -> path.contains("/" + repository.name() + "/"), fault);
+    }
+
+    /** Every request to such a route meets this fault, until {@link #recover}. */
+    public void failAll(Predicate<String> routes, Fault fault) {
+        server.injectLasting(route -> routes.test(route) ? Optional.of(fault) : Optional.empty());
+    }
+
+    public void recover() {
+        server.injectLasting(route -> Optional.empty());
     }
 
     /** Gives the App a new key and webhook secret, in the same files. The old ones stop working. */

@@ -41,6 +41,7 @@
     <module>examples/kafka-client</module>
     <module>testing/e2e</module>
     <module>testing/bench</module>
+    <module>testing/faults</module>
   </modules>
 
   <properties>

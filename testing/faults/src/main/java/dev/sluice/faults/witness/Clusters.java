@@ -81,8 +81,9 @@ final class Clusters {
                 if (name.startsWith("source-")) {
                     list(part.resolve("workspaces")).forEach(path -> left.add(path.toString()));
                 } else if (name.startsWith("attempts-") && !OTHERS_FILE.startsWith(name)) {
+                    // These two belong to the login's helper, and to no attempt.
                     list(part).stream()
-                            .filter(path -> !path.endsWith("bells"))
+                            .filter(path -> !path.endsWith("bells") && !path.endsWith("watcher-" + cluster.name()))
                             .forEach(path -> left.add(path.toString()));
                 }
             }

@@ -3,6 +3,7 @@ package dev.sluice.junit;
 import dev.sluice.api.TestCase;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.MissingResourceException;
 import java.util.function.UnaryOperator;
 import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamException;
@@ -58,6 +59,9 @@ public final class JUnitReader {
             }
         } catch (Fault e) {
             throw unreadable(file, line, e.getMessage());
+        } catch (MissingResourceException e) {
+            // The JDK lacks its own message for a bad character in a DOCTYPE.
+            throw unreadable(file, line, "a report may not have a DOCTYPE");
         } catch (XMLStreamException e) {
             if (e.getNestedException() instanceof IOException broken) {
                 throw broken;

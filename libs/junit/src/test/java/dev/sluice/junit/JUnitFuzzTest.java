@@ -2,6 +2,7 @@ package dev.sluice.junit;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.sluice.api.TestCase;
 import dev.sluice.fuzz.Fuzz;
@@ -52,5 +53,13 @@ class JUnitFuzzTest {
                             assertThat(test.name()).hasSizeLessThanOrEqualTo(TestCase.MAX_NAME);
                             assertThat(String.valueOf(test.details())).hasSizeLessThanOrEqualTo(TestCase.MAX_DETAILS);
                         }));
+    }
+
+    @Test
+    void aControlCharacterInADoctypeIsRefusedLikeAnyDoctype() {
+        InputStream report = new ByteArrayInputStream("<!DOCTYPE a [\1]><testsuite/>".getBytes(ISO_8859_1));
+        assertThatThrownBy(() -> new JUnitReader("/ci", UnaryOperator.identity()).read("r.xml", report, test -> {}))
+                .isInstanceOf(UnreadableReport.class)
+                .hasMessage("r.xml, line 1: a report may not have a DOCTYPE");
     }
 }

@@ -8,6 +8,7 @@ import java.net.URI;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.MissingResourceException;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,6 +35,9 @@ final class BucketPage {
         try {
             page.parse(xml);
             return new Page(page.files(uri), page.next(uri));
+        } catch (MissingResourceException e) {
+            // The JDK lacks its own message for a bad character in a DOCTYPE.
+            throw new IOException("it is no S3 listing: it has a DOCTYPE", e);
         } catch (XMLStreamException | IllegalArgumentException e) {
             throw new IOException(
                     "it is no S3 listing: " + String.valueOf(e.getMessage()).replace('\n', ' '), e);

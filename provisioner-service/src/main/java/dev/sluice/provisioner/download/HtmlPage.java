@@ -1,5 +1,6 @@
 package dev.sluice.provisioner.download;
 
+import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -14,9 +15,15 @@ import org.jsoup.parser.StreamParser;
 final class HtmlPage {
     private static final Pattern QUOTED = Pattern.compile("[\"'`]([\\w.+~%:/\\\\-]{1,1000}+)(?=[\"'`])");
 
+    /** Elements that stay open stay in memory, at 20 times the size of their tags or more. */
+    private static final int MAX_TAGS = 1_000_000;
+
     private HtmlPage() {}
 
-    static Page read(String html, URI uri) {
+    static Page read(String html, URI uri) throws IOException {
+        if (html.chars().filter(character -> character == '<').count() > MAX_TAGS) {
+            throw new IOException("it has more than the limit of 1,000,000 tags");
+        }
         List<Page.File> linked = new ArrayList<>();
         List<Page.File> scripted = new ArrayList<>();
         try (StreamParser parser = new StreamParser(Parser.htmlParser()).parse(html, uri.toString())) {

@@ -204,4 +204,11 @@ class PipelineFileTest {
         }
         assertThat(faults).allMatch(fault -> fault.matches("(?s)gpu\\.yml:\\d+:\\d+: .+"));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{? @: 1}", "{inputs: {? @: {}}}"})
+    void aLongKeyOfLettersThatGrowInTheOtherCaseIsAFault(String file) {
+        assertThat(new Sample(file.replace("@", "İß".repeat(250_000))).faults())
+                .anyMatch(fault -> fault.contains("İß...'"));
+    }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +25,7 @@ public record Directives(SlurmOptions options, Optional<Duration> time, List<Pro
     private static final Set<String> GIVING_WAY =
             Set.of("job-name", "output", "error", "open-mode", "comment", "mail-type", "mail-user");
     /** These say what Sluice does anyway. */
-    private static final Set<String> AGREEING = Set.of("no-requeue", "parsable", "verbose", "export=ALL");
+    private static final Set<String> AGREEING = Set.of("no-requeue", "parsable", "verbose");
 
     private static final Map<Character, String> SHORT = Map.ofEntries(
             Map.entry('A', "account"),
@@ -94,7 +93,7 @@ public record Directives(SlurmOptions options, Optional<Duration> time, List<Pro
     private static void apply(Given given, Map<SbatchOption, String> values, List<Duration> times) {
         if (GIVING_WAY.contains(given.name())
                 || AGREEING.contains(given.name())
-                || AGREEING.contains(given.name() + "=" + given.value().toUpperCase(Locale.ROOT))) {
+                || (given.name().equals("export") && given.value().equalsIgnoreCase("ALL"))) {
             return;
         }
         if (given.name().equals("time")) {

@@ -26,7 +26,9 @@ final class HtmlPage {
         }
         List<Page.File> linked = new ArrayList<>();
         List<Page.File> scripted = new ArrayList<>();
-        try (StreamParser parser = new StreamParser(Parser.htmlParser()).parse(html, uri.toString())) {
+        // The parser lowers the case of names, which in the JDK is quadratic in these two letters.
+        String escaped = html.replace("İ", "&#304;").replace("Σ", "&#931;");
+        try (StreamParser parser = new StreamParser(Parser.htmlParser()).parse(escaped, uri.toString())) {
             for (Iterator<Element> elements = parser.iterator(); elements.hasNext(); ) {
                 Element element = elements.next();
                 if (element.nameIs("a") && element.hasAttr("href")) {

@@ -15,4 +15,12 @@ class HtmlPageTest {
         assertThat(HtmlPage.read(page, index).files()).hasSize(1);
         assertThatThrownBy(() -> HtmlPage.read(page + "<b>", index)).hasMessageContaining("limit of 1,000,000 tags");
     }
+
+    @Test
+    void aLongNameOfDottedCapitalsIsPassedOverAndALinkKeepsThem() throws IOException {
+        String page = "<" + "İ".repeat(500_000) + "><a href=İΣ/a.tar>";
+        assertThat(HtmlPage.read(page, URI.create("https://dl.test/")).files())
+                .singleElement()
+                .satisfies(file -> assertThat(file.uri().getPath()).isEqualTo("/İΣ/a.tar"));
+    }
 }

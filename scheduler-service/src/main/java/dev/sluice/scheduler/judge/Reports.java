@@ -27,6 +27,9 @@ public record Reports(State state, long bytes, List<Match> matches) {
     }
 
     static Reports parse(String line) {
+        if (!line.matches("[a-z0-9 ]+")) {
+            throw new IllegalArgumentException("not a line of a record");
+        }
         List<String> words = List.of(line.toUpperCase(Locale.ROOT).split(" ", -1));
         State state = State.valueOf(words.get(1));
         if (state != State.KEPT) {

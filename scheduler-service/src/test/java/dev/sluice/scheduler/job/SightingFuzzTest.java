@@ -31,4 +31,11 @@ class SightingFuzzTest {
                     return seen.record().isPresent();
                 });
     }
+
+    @Test
+    void aLineOfReportsWithLettersThatGrowInCapitalsIsNoRecord() {
+        assertThat(Sighting.parse("job\f\freports " + "ß".repeat(500_000) + "\nend\n\f")
+                        .record())
+                .isEmpty();
+    }
 }

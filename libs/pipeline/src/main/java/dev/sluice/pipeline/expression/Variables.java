@@ -3,7 +3,6 @@ package dev.sluice.pipeline.expression;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.sluice.yaml.Scalars;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** How inputs and matrix values reach scripts. */
@@ -26,7 +25,10 @@ public final class Variables {
 
     /** @param path keys with dots between them */
     public static String name(String prefix, String path) {
-        return prefix + "_" + path.toUpperCase(Locale.ROOT).replace('-', '_').replace('.', '_');
+        // Letter by letter: a key may not have been checked yet, and String.toUpperCase is quadratic in ß.
+        StringBuilder name = new StringBuilder(prefix).append('_');
+        path.chars().forEach(c -> name.append(c == '-' || c == '.' ? '_' : Character.toUpperCase((char) c)));
+        return name.toString();
     }
 
     /** Returns the text, if a program can be given it. */

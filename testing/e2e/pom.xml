@@ -66,10 +66,6 @@
       <!-- These tests run the package, which a build that stops at the test phase never makes. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
-        <configuration>
-          <!-- Each has a lab of its own, and one works while the other waits for Slurm. -->
-          <forkCount>2</forkCount>
-        </configuration>
         <executions>
           <execution>
             <id>default-test</id>

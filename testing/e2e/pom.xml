@@ -12,6 +12,10 @@
   <artifactId>sluice-e2e</artifactId>
   <description>End-to-end tests of the package</description>
 
+  <properties>
+    <maven.install.skip>true</maven.install.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

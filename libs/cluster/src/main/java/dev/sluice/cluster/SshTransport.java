@@ -73,11 +73,19 @@ final class SshTransport implements Transport {
                 return Optional.empty();
             }
             try {
-                return full ? Optional.empty() : start((ChannelExec) session.openChannel("exec"));
+                return full ? Optional.empty() : start(newChannel());
             } catch (JSchException | IOException e) {
                 close();
                 throw login.unreachable(String.valueOf(e.getMessage()), e);
             }
+        }
+
+        /** JSch gives null if the connection ends at this very moment. */
+        private ChannelExec newChannel() throws JSchException {
+            if (session.openChannel("exec") instanceof ChannelExec channel) {
+                return channel;
+            }
+            throw new JSchException("the connection has ended");
         }
 
         private Optional<Shell> start(ChannelExec channel) throws JSchException, IOException {

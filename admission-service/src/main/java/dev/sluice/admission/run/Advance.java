@@ -146,11 +146,8 @@ final class Advance {
                 continue;
             }
             if (cell.state() != CellState.PASSED) {
-                boolean codesFault = cell.state() == CellState.BUILD_FAILED || cell.state() == CellState.TIMED_OUT;
                 Cell.Halt halt = new Cell.Halt(
-                        codesFault ? CellState.BUILD_FAILED : CellState.INFRA_ERROR,
-                        cut(build.key() + " was not built: " + cell.reason()),
-                        now);
+                        Verdict.ofWaitersFor(cell.state()), cut(build.key() + " was not built: " + cell.reason()), now);
                 build.askers().stream()
                         .filter(asker -> cells.get(asker).state() == CellState.QUEUED)
                         .forEach(asker -> halt(asker, halt));

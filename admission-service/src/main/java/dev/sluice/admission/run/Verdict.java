@@ -27,6 +27,15 @@ final class Verdict {
         return verdict != CellState.PASSED && (gate == Gate.ALL || (gate == Gate.BUILD && !testsFailed));
     }
 
+    /** What a build that did not pass makes of the cells that wait for it. */
+    static CellState ofWaitersFor(CellState build) {
+        return switch (build) {
+            case BUILD_FAILED, TIMED_OUT -> CellState.BUILD_FAILED;
+            case CANCELLED -> CellState.CANCELLED;
+            default -> CellState.INFRA_ERROR;
+        };
+    }
+
     static RunState of(List<Cell> cells, boolean begun, Progress.@Nullable Stop stop) {
         Set<CellState> all = statesOf(cells.stream());
         if (!all.stream().allMatch(CellState::isFinal)) {

@@ -64,6 +64,18 @@ class BuildsTest {
     }
 
     @Test
+    void aBuildThatSomeoneCancelsOnTheClusterCancelsThoseThatWaitForIt() {
+        Simulation run = begun(JOBS);
+        ask(run, 0, "ucx");
+        ask(run, 1, "ucx");
+        run.end(2, CellState.CANCELLED);
+        run.end(0, CellState.CANCELLED);
+        run.end(1, CellState.CANCELLED);
+
+        assertThat(run.states()).isEqualTo("cancelled cancelled cancelled = cancelled");
+    }
+
+    @Test
     void aBuildIsRetriedAndMadeAgainIfItsTreeHasGone() {
         Simulation run = begun(JOBS);
         ask(run, 0, "ucx");

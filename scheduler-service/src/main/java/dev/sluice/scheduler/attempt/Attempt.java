@@ -280,7 +280,7 @@ public class Attempt {
             events.addAll(progress.advance(id(), start, sighting.steps(), work.steps(), now));
             startBy = null;
         });
-        Evidence evidence = ending.weigh(sighting, cancelRequested, goneBefore, now);
+        Evidence evidence = ending.weigh(sighting, cancelRequested, goneBefore, progress.hadNodesButNoStart(), now);
         Optional<Verdict> verdict = queueing.hopeless()
                 .filter(why -> sighting.withdrawn() && !cancelRequested)
                 .map(why -> Verdict.infrastructure(why, false))

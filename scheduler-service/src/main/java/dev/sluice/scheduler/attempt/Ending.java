@@ -22,6 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** What is known of how and when an attempt's job ended. */
 @Embeddable
 class Ending {
+    /** A node cancels a job that it cannot launch and may not requeue, and squeue shows that as anybody's cancel. */
+    private static final JobEnd LAUNCH_FAILURE =
+            new JobEnd(JobEnd.Cause.DIED, "it was cancelled as its node launched it");
+
     /** An unclear try may yet turn into a twin, so only a survey can show that no job is left. */
     private boolean relaunched;
 
@@ -63,13 +67,15 @@ class Ending {
     }
 
     /** Notes a record's arrival, and joins the sighting with what the back end has said. */
-    Evidence weigh(Sighting sighting, boolean cancelRequested, boolean goneBefore, Instant now) {
+    Evidence weigh(Sighting sighting, boolean cancelRequested, boolean goneBefore, boolean neverLaunched, Instant now) {
         if (recordAt == null && sighting.record().isPresent()) {
             recordAt = now;
         }
         Optional<JobEnd> end = Optional.ofNullable(endCause)
                 .filter(cause -> goneBefore)
-                .map(cause -> new JobEnd(cause, requireNonNull(endDetail)));
+                .map(cause -> cause == JobEnd.Cause.CANCELLED && neverLaunched
+                        ? LAUNCH_FAILURE
+                        : new JobEnd(cause, requireNonNull(endDetail)));
         return new Evidence(sighting.record(), cancelRequested, sighting.withdrawn(), end, since(goneAt, now));
     }
 

@@ -54,6 +54,10 @@ class Progress {
         return steps.stream().skip(Math.max(0, stepsStarted - 1)).anyMatch(step -> step.when() == When.ALWAYS);
     }
 
+    boolean hadNodesButNoStart() {
+        return nodes != null && !started;
+    }
+
     boolean hasStarted() {
         return started;
     }

@@ -114,6 +114,31 @@ class AttemptTest {
     }
 
     @Test
+    void aJobThatItsNodeCancelsAtTheLaunchIsRetriedElsewhere() {
+        launch();
+        attempt.ranOn("b2");
+        attempt.gone(new JobEnd(JobEnd.Cause.CANCELLED, ""), NOW);
+
+        assertThat(attempt.observe(NOTHING, true, NOW))
+                .singleElement()
+                .isInstanceOfSatisfying(AttemptFinished.class, end -> {
+                    assertThat(end.verdict()).isEqualTo(CellState.INFRA_ERROR);
+                    assertThat(end.retryable()).isTrue();
+                    assertThat(end.suspectNodes()).isEqualTo("b2");
+                });
+    }
+
+    @Test
+    void aJobThatSomeoneCancelsInTheQueueStaysCancelled() {
+        launch();
+        attempt.gone(new JobEnd(JobEnd.Cause.CANCELLED, ""), NOW);
+
+        assertThat(attempt.observe(NOTHING, true, NOW))
+                .containsExactly(AttemptFinished.of(
+                        ID, CellState.CANCELLED, "the job was cancelled on the cluster", false, NOW));
+    }
+
+    @Test
     void aNormalFinishIsCollectedWithoutASurvey() {
         launch();
         attempt.observe(PASSED, false, NOW);

@@ -52,7 +52,7 @@ public final class Suite {
 
     private static boolean keepsItsPromises(Options options) throws IOException, InterruptedException {
         List<Violation> violations = new ArrayList<>();
-        Rig rig = new Rig(options.chosen().values().stream().anyMatch(FullDisk.class::isInstance));
+        Rig rig = new Rig(options.chosen().values().stream().anyMatch(FullDisk.class::isInstance), options.twins());
         try (rig) {
             System.out.println("Sluice's data is in " + rig.data + ", and the lab in " + rig.lab);
             Load load = new Load(rig, options.seed());
@@ -63,7 +63,7 @@ public final class Suite {
                 settle(load, witness, scene);
                 Evidence evidence = witness.gather(scene.harm(), true);
                 violations.addAll(Checker.violations(evidence));
-                rig.sluice().close();
+                rig.stopSluice();
                 violations.addAll(survivors(witness));
                 violations.forEach(violation -> System.out.println("VIOLATION " + violation));
                 Summary.print(options, evidence, scene.recoveries(), violations.size());

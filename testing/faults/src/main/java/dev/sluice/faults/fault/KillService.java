@@ -1,5 +1,6 @@
 package dev.sluice.faults.fault;
 
+import dev.sluice.faults.rig.Instance;
 import dev.sluice.faults.rig.Shell;
 import dev.sluice.kit.stack.Await;
 import java.io.IOException;
@@ -18,8 +19,9 @@ record KillService(String service) implements Fault {
     @Override
     public void strike(Scene scene, Random random) throws IOException {
         Instant start = Instant.now();
-        Shell.kill(scene.rig.sluice().process(service));
-        Await.until(service + " is ready again", () -> scene.rig.isReady(service));
+        Instance instance = Fault.oneOf(random, scene.rig.instances(service));
+        Shell.kill(instance.process());
+        Await.until(service + " is ready again", () -> scene.rig.isReady(instance));
         scene.recoveries.add(new Scene.Recovery(service, Duration.between(start, Instant.now())));
     }
 }

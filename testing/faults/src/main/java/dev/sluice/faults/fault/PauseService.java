@@ -14,6 +14,6 @@ record PauseService(String service) implements Fault {
 
     @Override
     public void strike(Scene scene, Random random) throws IOException, InterruptedException {
-        Shell.freeze(scene.rig.sluice().process(service), Fault.seconds(random, 4, 14));
+        Shell.freeze(Fault.oneOf(random, scene.rig.instances(service)).process(), Fault.seconds(random, 4, 14));
     }
 }

@@ -7,13 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A process that a cluster of this lab started, as its environment shows. */
 public record LabProcess(ProcessHandle handle, List<String> environment) {
     public static List<LabProcess> of(LabCluster cluster) {
         return ProcessHandle.allProcesses()
-                .map(process ->
-                        new LabProcess(process, List.of(read(process, "environ").split("\0", -1))))
+                .map(process -> new LabProcess(process, words(process, "environ")))
                 .filter(process -> process.environment.contains("SLURM_CONF=" + cluster.slurmConf()))
                 .toList();
     }
@@ -28,6 +28,10 @@ public record LabProcess(ProcessHandle handle, List<String> environment) {
     /** Whole, where Java's own is cut short. */
     public static String commandLine(ProcessHandle process) {
         return read(process, "cmdline").replace('\0', ' ');
+    }
+
+    static List<String> words(ProcessHandle process, String file) {
+        return Pattern.compile("\0").splitAsStream(read(process, file)).toList();
     }
 
     private static String read(ProcessHandle process, String file) {

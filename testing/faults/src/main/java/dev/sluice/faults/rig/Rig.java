@@ -8,8 +8,10 @@ import dev.sluice.kit.download.DownloadSite;
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.slurm.LabCluster;
 import dev.sluice.kit.slurm.SlurmLab;
+import dev.sluice.kit.stack.Await;
 import dev.sluice.kit.stack.Checkout;
 import dev.sluice.kit.stack.RunningSluice;
+import dev.sluice.kit.stack.S3Server;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -38,15 +41,24 @@ public final class Rig implements AutoCloseable {
     public final StandInGitHub github = StandInGitHub.start(folder.resolve("github"));
     public final DownloadSite downloads = new DownloadSite();
     public final Path data = folder.resolve("data");
+    public final Path twinsFolder = folder.resolve("twins");
     public final Webhooks webhooks;
 
     private final int port = RunningSluice.freePort();
+    private final int twinPort = RunningSluice.freePort();
     private final Path settings = folder.resolve("sluice.yml");
     private final List<Path> mounts = new ArrayList<>();
+    private final Optional<S3Server> bucket;
+    private final boolean withTwins;
     private volatile RunningSluice sluice;
+    private volatile Optional<Twins> twins = Optional.empty();
 
-    /** @param smallDisks whether the clusters' roots and the reporter's folder are disks that can be filled, which takes root */
-    public Rig(boolean smallDisks) throws IOException, InterruptedException {
+    /**
+     * @param smallDisks whether the clusters' roots and the reporter's folder are disks that can be filled, which takes root
+     * @param withTwins whether each service has a second instance
+     */
+    public Rig(boolean smallDisks, boolean withTwins) throws IOException, InterruptedException {
+        this.withTwins = withTwins;
         Shell.run("chown", clusters.get(0).user(), marks.toString());
         Files.writeString(folder.resolve("token"), secret);
         StringBuilder yaml = new StringBuilder(github.settings()).append("""
@@ -63,8 +75,25 @@ public final class Rig implements AutoCloseable {
         if (smallDisks) {
             mount(data.resolve("reporter"), "root");
         }
+        bucket = withTwins ? Optional.of(new S3Server(Files.createDirectory(folder.resolve("s3")))) : Optional.empty();
+        if (bucket.isPresent()) {
+            Files.writeString(folder.resolve("s3.secret"), S3Server.SECRET);
+            yaml.append("s3: {endpoint: '%s', bucket: %s, access-key-id: %s, secret-key-file: s3.secret}\n"
+                    .formatted(bucket.get().endpoint(), S3Server.BUCKET, S3Server.ACCESS_KEY));
+            bucket.get().awaitBucket();
+        }
         sluice = RunningSluice.start(Files.writeString(settings, yaml), data, port);
-        webhooks = new Webhooks(github, sluice.url());
+        startTwins();
+        webhooks = new Webhooks(
+                github, withTwins ? List.of(sluice.url(), Twins.url(twinPort, "admission")) : List.of(sluice.url()));
+    }
+
+    private void startTwins() throws IOException {
+        if (withTwins) {
+            twins = Optional.of(new Twins(sluice, twinsFolder, twinPort));
+            RunningSluice.SERVICES.forEach(
+                    service -> Await.until("both of " + service + " are ready", () -> isReady(service)));
+        }
     }
 
     private void mount(Path place, String owner) throws IOException {
@@ -84,9 +113,21 @@ public final class Rig implements AutoCloseable {
         return sluice;
     }
 
+    /** The twins too, since Kafka and PostgreSQL take new ports. */
     public void startSluiceAgain() throws IOException, InterruptedException {
-        sluice.close();
+        stopSluice();
         sluice = RunningSluice.start(settings, data, port);
+        startTwins();
+    }
+
+    public void stopSluice() throws IOException {
+        twins.ifPresent(Twins::close);
+        sluice.close();
+    }
+
+    public List<Instance> instances(String service) {
+        Instance first = new Instance(data.resolve("run/" + service + ".pid"), sluice.url(service));
+        return twins.map(second -> List.of(first, second.instance(service))).orElse(List.of(first));
     }
 
     /** Starts those of the lab's daemons that have died. */
@@ -124,8 +165,12 @@ public final class Rig implements AutoCloseable {
     }
 
     public boolean isReady(String service) {
+        return instances(service).stream().allMatch(this::isReady);
+    }
+
+    public boolean isReady(Instance instance) {
         try {
-            return get(sluice.url(service).resolve("/q/health/ready")).statusCode() == 200;
+            return get(instance.url().resolve("/q/health/ready")).statusCode() == 200;
         } catch (IOException e) {
             return false;
         } catch (InterruptedException e) {
@@ -162,8 +207,11 @@ public final class Rig implements AutoCloseable {
         try (github;
                 downloads;
                 webhooks) {
-            sluice.close();
+            stopSluice();
         } finally {
+            if (bucket.isPresent()) {
+                bucket.get().close();
+            }
             for (Path place : mounts) {
                 Shell.run("umount", "--lazy", place.toString());
             }

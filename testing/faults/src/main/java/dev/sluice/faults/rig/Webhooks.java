@@ -10,6 +10,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Delivers as GitHub does: side by side, once, and with an entry in the App's list whatever the outcome. */
 public final class Webhooks implements AutoCloseable {
@@ -21,14 +22,16 @@ public final class Webhooks implements AutoCloseable {
     }
 
     private final StandInGitHub github;
-    private final URI sluice;
+    private final List<URI> doors;
+    private final AtomicInteger sent = new AtomicInteger();
     private final ExecutorService senders = Executors.newCachedThreadPool();
     private final Deque<Webhook> heldBack = new ArrayDeque<>();
     private Mishap mishap = Mishap.NONE;
 
-    Webhooks(StandInGitHub github, URI sluice) {
+    /** @param doors which take turns */
+    Webhooks(StandInGitHub github, List<URI> doors) {
         this.github = github;
-        this.sluice = sluice;
+        this.doors = doors;
     }
 
     public synchronized void send(Webhook webhook) {
@@ -54,7 +57,8 @@ public final class Webhooks implements AutoCloseable {
 
     private void deliver(Webhook webhook) {
         try {
-            int status = webhook.deliverTo(sluice).statusCode();
+            int status = webhook.deliverTo(doors.get(sent.getAndIncrement() % doors.size()))
+                    .statusCode();
             // An accepted one stays off the list, so that recovery cannot make up for its loss.
             if (status != 202) {
                 github.listDelivery(webhook, Instant.now(), status);

@@ -45,8 +45,11 @@ final class HidingPlaces implements AutoCloseable {
         for (String service : RunningSluice.SERVICES) {
             places.add(new Place("the database of " + service, dump(service)));
         }
-        List<Path> folders = new ArrayList<>(
-                List.of(rig.data.resolve("logs"), rig.data.resolve("reporter"), rig.data.resolve("scheduler")));
+        List<Path> folders = new ArrayList<>(List.of(
+                rig.data.resolve("logs"),
+                rig.data.resolve("reporter"),
+                rig.data.resolve("scheduler"),
+                rig.twinsFolder.resolve("logs")));
         for (LabCluster cluster : rig.clusters) {
             Path own = rig.lab.resolve(cluster.name());
             folders.addAll(List.of(cluster.root(), own.resolve("state"), own.resolve("spool"), own.resolve("log")));

@@ -12,6 +12,11 @@
   <artifactId>sluice-yaml</artifactId>
   <description>Reads YAML into typed values, and places each fault</description>
 
+  <properties>
+    <!-- Half of the admission service's heap, so that a file at a limit is known to fit. -->
+    <argLine>-Xmx256m</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.snakeyaml</groupId>

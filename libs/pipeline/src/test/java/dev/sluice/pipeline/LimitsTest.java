@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The table of limits in docs/pipelines.md. Those on cells are in MatrixTest. */
+/** The limits that the manual gives for a pipeline. Those on cells are in MatrixTest. */
 class LimitsTest {
     private static final String ONE_JOB = "jobs: {a: {steps: [{run: x}]}}\n";
 
@@ -74,6 +74,28 @@ class LimitsTest {
                 limit(10, "from 0 to 10", n -> inJob("retry: {infrastructure: " + n + "}")),
                 limit(20, "20 texts", n -> inJob("retry: {on-output: [" + many(n, "t#") + "]}")),
                 limit(200, "200 characters", n -> inJob("retry: {on-output: [" + "x".repeat(n) + "]}")),
+                limit(10_000, "10,000 items", n -> inJob("secrets: [" + many(n, "S") + "]")),
+                limit(20, "20 names", n -> inJob("runs-on: [" + many(n, "c#") + "]")),
+                limit(50, "50 items", n -> inJob("container: {image: i, mounts: [" + many(n, "'/m#:/m#'") + "]}")),
+                limit(
+                        1_000,
+                        "1,000 options",
+                        n -> inFile("inputs: {a: {type: choice, default: o0, options: [" + many(n, "o#") + "]}}")),
+                limit(200, "200 paths", n -> inFile("checkout: {sparse: [" + many(n, "p#") + "]}")),
+                limit(20, "20 toolchains", n -> inFile("toolchains: {" + many(n, "t#: {path: /opt}") + "}")),
+                limit(
+                        100,
+                        "100 paths",
+                        n -> inFile("toolchains: {t: {version: '1', build: {run: x}, key-files: [" + many(n, "f#")
+                                + "]}}")),
+                limit(10, "10 items", n -> inFile(download(n, 1))),
+                limit(10, "10 items", n -> inFile(download(1, n))),
+                limit(200, "limit of 200", n -> on("push: {paths: [" + many(n, "p#") + "]}")),
+                limit(255, "255 characters", n -> on("push: {tags: " + "t".repeat(n) + "}")),
+                limit(20, "limit of 20", n -> on("schedule: [" + many(n, "{cron: '# 2 * * *'}") + "]")),
+                limit(200, "200 characters", n -> on("schedule: [{cron: '0" + " ".repeat(n - 8) + "2 * * *'}]")),
+                limit(100, "100 characters", n -> on("comment: {command: /" + "c".repeat(n - 1) + "}")),
+                limit(50, "50 characters", n -> on("pull_request: {label: " + "l".repeat(n) + "}")),
                 limit(365 * 86_400, "365 days", n -> inJob("timeout: " + n + "s")));
     }
 
@@ -96,6 +118,19 @@ class LimitsTest {
 
     private static String padded(String text, int length) {
         return text + "#".repeat(length - text.length());
+    }
+
+    private static String download(int channels, int files) {
+        return "toolchains: {t: {channels: [" + many(channels, "{name: c#, index: 'https://example.org/'}")
+                + "], files: [" + many(files, "'f#-{version}.tar'") + "]}}";
+    }
+
+    private static List<String> on(String trigger) {
+        return new Sample(ONE_JOB + "on: {" + trigger + "}").faults();
+    }
+
+    private static List<String> inFile(String keys) {
+        return Sample.of(ONE_JOB + keys).faults();
     }
 
     private static List<String> inJob(String keys) {

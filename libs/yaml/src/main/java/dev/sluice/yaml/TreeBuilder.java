@@ -28,6 +28,7 @@ final class TreeBuilder {
     private static final int MAX_DEPTH = 50;
     private static final long MAX_EXPANDED_SIZE = 8L * Yaml.MAX_BYTES;
     private static final int NODE_SIZE = 8;
+    private static final int MAX_ITEMS = 10_000;
     private static final Set<String> NULLS = Set.of("", "~", "null", "Null", "NULL");
     private static final String TAG_HINT = "a value that starts with ! must be in quotes";
 
@@ -134,6 +135,9 @@ final class TreeBuilder {
         }
         List<Node> children = new ArrayList<>();
         for (Event next = events.next(); !(next instanceof CollectionEndEvent); next = events.next()) {
+            if (start instanceof SequenceStartEvent && children.size() == MAX_ITEMS) {
+                throw new Unreadable(place, "this list has more than the limit of 10,000 items");
+            }
             children.add(node(next, depth + 1));
         }
         return start instanceof SequenceStartEvent ? new Node.Sequence(place, children) : mapping(place, children);

@@ -110,6 +110,11 @@ public final class Value {
 
     /** The items of a list. A lone scalar counts as a list of one. */
     public List<Value> items() {
+        if (isList() && faults.isFull()) {
+            // No further fault would be shown, and wording one for each item is what takes the time.
+            fault("not read");
+            return List.of();
+        }
         if (node instanceof Node.Sequence sequence) {
             List<Value> items = new ArrayList<>();
             for (Node item : sequence.items()) {

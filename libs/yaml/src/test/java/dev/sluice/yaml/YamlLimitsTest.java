@@ -3,6 +3,8 @@ package dev.sluice.yaml;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +21,31 @@ class YamlLimitsTest {
         String sixteenHalves = "[&a " + "x".repeat(Yaml.MAX_BYTES / 2 - 9) + ", *a".repeat(15);
         assertThat(read(sixteenHalves + ", '']")).isInstanceOf(Parsed.Valid.class);
         assertThat(read(sixteenHalves + ", x]")).asString().contains("limit of 8 MB");
+    }
+
+    @Test
+    void aListMayHaveTenThousandItems() {
+        assertThat(read("[" + "a,".repeat(10_000) + "]")).isInstanceOf(Parsed.Valid.class);
+        assertThat(read("[" + "a,".repeat(10_001) + "]")).asString().contains("limit of 10,000 items");
+    }
+
+    @Test
+    void furtherListsAreNotReadOnceNoMoreFaultsCanBeShown() {
+        String lists = "[" + ("[" + "a,".repeat(150) + "],").repeat(1_000) + "]";
+        List<String> seen = new ArrayList<>();
+        Parsed<?> parsed = Yaml.read(
+                "f.yml",
+                lists.getBytes(UTF_8),
+                root -> Optional.of(root.list(list -> Optional.of(list.list(item -> item.as(text -> {
+                    seen.add(text);
+                    return Scalars.bool(text);
+                }))))));
+
+        assertThat(parsed)
+                .isInstanceOfSatisfying(
+                        Parsed.Invalid.class,
+                        invalid -> assertThat(invalid.faults().size()).isEqualTo(200));
+        assertThat(seen).hasSize(300);
     }
 
     private static Parsed<Boolean> read(String text) {

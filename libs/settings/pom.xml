@@ -12,6 +12,11 @@
   <artifactId>sluice-settings</artifactId>
   <description>The operator's sluice.yml</description>
 
+  <properties>
+    <!-- Half of the admission service's heap, so that a file at a limit is known to fit. -->
+    <argLine>-Xmx256m</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
@@ -144,10 +145,20 @@ class JUnitReaderTest {
     }
 
     @Test
-    void depthNamesAndCommentsHaveLimits() {
-        assertThatThrownBy(() -> read("<testsuite>".repeat(100))).hasMessageContaining("more than 64 deep");
-        String names = IntStream.range(0, 6000).mapToObj(n -> "<a" + n + "/>").collect(Collectors.joining());
-        assertThatThrownBy(() -> read("<testsuite>" + names)).hasMessageContaining("different names");
+    void depthNamesAttributesAndCommentsHaveLimits() throws Exception {
+        IntFunction<String> nested = levels -> "<testsuite>".repeat(levels) + "</testsuite>".repeat(levels);
+        read(nested.apply(64));
+        assertThatThrownBy(() -> read(nested.apply(65))).hasMessageContaining("more than 64 deep");
+        IntFunction<String> names = count -> "<testsuite>" + many(count - 1, "<a#/>") + "</testsuite>";
+        read(names.apply(5_000));
+        assertThatThrownBy(() -> read(names.apply(5_001))).hasMessageContaining("different names");
+        read("<testsuite" + many(100, " a#=''") + "/>");
+        assertThatThrownBy(() -> read("<testsuite" + many(101, " a#=''") + "/>"))
+                .isInstanceOf(UnreadableReport.class)
+                .hasMessageContaining("attributes");
+        IntFunction<String> comment = length -> "<testsuite><!--" + "x".repeat(length - 7) + "--></testsuite>";
+        read(comment.apply(950_000));
+        assertThatThrownBy(() -> read(comment.apply(1_050_000))).hasMessageContaining("more than 1000000 characters");
         assertThatThrownBy(() -> read(repeated("<testsuite><!--", "x".repeat(1000), 80_000, "--></testsuite>")))
                 .hasMessageContaining("more than 1000000 characters");
     }
@@ -217,6 +228,12 @@ class JUnitReaderTest {
         };
         assertThatThrownBy(() -> read(new SequenceInputStream(repeated("<testsuite>", " ", 999, " "), broken)))
                 .isInstanceOf(IOException.class);
+    }
+
+    private static String many(int count, String item) {
+        return IntStream.range(0, count)
+                .mapToObj(n -> item.replace("#", String.valueOf(n)))
+                .collect(Collectors.joining());
     }
 
     private static InputStream repeated(String before, String part, int times, String after) {

@@ -97,6 +97,19 @@ class ClusterLimitsTest {
                         (keys, fault) -> assertThatThrownBy(() -> cluster(keys)).hasMessageContaining(fault));
     }
 
+    @ParameterizedTest
+    @CsvSource({"setup, 32000, 32000 characters", "credit, 500, 500 characters"})
+    void aTextMayBeAsLongAsItsLimit(String key, int most, String refusal) throws IOException {
+        cluster(key + ": " + "x".repeat(most));
+        assertThatThrownBy(() -> cluster(key + ": " + "x".repeat(most + 1))).hasMessageContaining(refusal);
+    }
+
+    @Test
+    void slurmMayHoldAHundredThousandJobs() throws IOException {
+        assertThat(cluster("max-submitted: 100000").maxSubmitted()).isEqualTo(100_000);
+        assertThatThrownBy(() -> cluster("max-submitted: 100001")).hasMessageContaining("from 1 to 100000");
+    }
+
     private static String ssh(String user) {
         return "{host: login, user: " + user + ", key-file: key, known-hosts-file: hosts}";
     }

@@ -7,11 +7,13 @@ import static dev.sluice.cluster.ClusterFailure.Kind.UNREACHABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.jcraft.jsch.Session;
 import dev.sluice.kit.slurm.Sshd;
 import dev.sluice.kit.stack.Await;
 import dev.sluice.kit.stack.Checkout;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -212,6 +214,33 @@ class LoginTest extends Site {
                 .limit(20)
                 .forEach(helper -> assertFails(helper, HOST_KEY, "has changed"));
         assertThat(sshd.connectionsSoFar()).isEqualTo(2);
+    }
+
+    /** JSch has a moment in which it still counts as connected, but opens no channel. The test holds it there. */
+    @Test
+    void aConnectionThatEndsWhileAChannelOpensIsAnOutageAndIsReplaced() throws Exception {
+        Sshd sshd = closing(Sshd.with());
+        Cluster cluster = cluster(sshd);
+        assertAnswers(helper(cluster));
+        List<?> connections = (List<?>) field(cluster, "transport", "connections");
+        Field ending = Session.class.getDeclaredField("disconnectingChannels");
+        ending.setAccessible(true);
+        ending.set(field(connections.get(0), "session"), true);
+
+        Helper late = helper(cluster);
+        assertFails(late, UNREACHABLE, "the connection has ended");
+        awaitAnswer(late);
+        assertThat(sshd.loginsSoFar()).isEqualTo(2);
+    }
+
+    private static Object field(Object start, String... names) throws ReflectiveOperationException {
+        Object value = start;
+        for (String name : names) {
+            Field field = value.getClass().getDeclaredField(name);
+            field.setAccessible(true);
+            value = field.get(value);
+        }
+        return value;
     }
 
     private static void awaitAnswer(Helper helper) {

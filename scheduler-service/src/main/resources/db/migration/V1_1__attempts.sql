@@ -24,6 +24,8 @@ create table attempt (
     job_name text not null,
     job_id text,
     relaunched boolean not null,
+    told_job boolean not null,
+    told_verdict boolean not null,
     started boolean not null,
     steps_started integer not null,
     nodes text,

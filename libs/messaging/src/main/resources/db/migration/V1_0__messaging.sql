@@ -14,7 +14,11 @@ create table inbox (
 );
 create index on inbox using brin (received_at);
 
-create table installation (id text primary key);
+-- All before this offset has been handled.
+create table bookmark (topic text, partition integer, next bigint not null, primary key (topic, partition));
+
+-- The database knows all that its service had sent by known_at.
+create table installation (id text primary key, known_at timestamptz not null default now());
 insert into installation select left(md5(gen_random_uuid()::text), 10);
 
 -- Each new owner of a cluster raises its epoch.

@@ -6,11 +6,14 @@ import dev.sluice.admission.intake.Request;
 import dev.sluice.admission.source.Sources;
 import dev.sluice.events.Json;
 import dev.sluice.github.GitHubFailure;
+import dev.sluice.messaging.Memo;
+import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.service.Refusal;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
 import java.time.Clock;
@@ -35,10 +38,15 @@ public class Deliveries {
     private final Intake intake;
     private final Answers answers;
     private final Sources sources;
+    private final Outbox outbox;
     private final Clock clock;
     private final Reconciler<String> reconciler;
 
-    Deliveries(Intake intake, Answers answers, Sources sources, Clock clock, Reconcilers reconcilers) {
+    /** GitHub and Kafka would bring it again to a restored database. */
+    record Settled(String id, String event) implements Memo {}
+
+    Deliveries(Intake intake, Answers answers, Sources sources, Outbox outbox, Clock clock, Reconcilers reconcilers) {
+        this.outbox = outbox;
         this.intake = intake;
         this.answers = answers;
         this.sources = sources;
@@ -80,6 +88,11 @@ public class Deliveries {
         if (ticket.isPresent()) {
             reconciler.wakeAfterCommit(id);
         }
+    }
+
+    void recall(@Observes Settled memo) {
+        store(memo.id(), memo.event(), Optional.empty());
+        Delivery.update("ticket = null where id = ?1", memo.id());
     }
 
     private static List<String> pending() {
@@ -137,6 +150,7 @@ public class Deliveries {
                             Json.read(delivery.ticket, Ticket.class),
                             Duration.between(delivery.receivedAt, clock.instant()))) {
                 delivery.ticket = null;
+                outbox.remember(new Settled(id, delivery.event));
             }
         });
     }

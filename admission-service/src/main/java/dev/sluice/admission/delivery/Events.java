@@ -1,5 +1,7 @@
 package dev.sluice.admission.delivery;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.admission.intake.Request;
 import dev.sluice.admission.run.Runs;
 import dev.sluice.admission.trust.Principal;
@@ -38,7 +40,9 @@ class Events implements EventHandler {
     @Override
     public void handle(Sender sender, RequestEvent request) {
         Ticket ticket = new Ticket(new Principal.Integration(sender.source(), sender.id()), Request.of(request));
-        deliveries.store(UUID.randomUUID().toString(), EventCodec.typeOf(request), Optional.of(ticket));
+        // The same id each time, since a restored database reads the request again.
+        UUID id = UUID.nameUUIDFromBytes((sender.source() + "\n" + sender.id()).getBytes(UTF_8));
+        deliveries.store(id.toString(), EventCodec.typeOf(request), Optional.of(ticket));
     }
 
     @Override

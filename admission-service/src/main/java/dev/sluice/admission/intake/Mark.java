@@ -26,4 +26,15 @@ class Mark extends PanacheEntityBase {
 
     @Enumerated(EnumType.STRING)
     PullRequestRules.Decision decision;
+
+    void save(PullRequestIntake.Marked decided) {
+        repository = decided.repository();
+        pr = decided.pr();
+        path = decided.path();
+        checkName = decided.checkName();
+        sha = decided.sha();
+        base = decided.base();
+        decision = decided.decision();
+        persist();
+    }
 }

@@ -11,7 +11,10 @@ import dev.sluice.events.Trigger;
 import dev.sluice.github.ChangedFiles;
 import dev.sluice.github.PullRequest;
 import dev.sluice.messaging.Locks;
+import dev.sluice.messaging.Memo;
+import dev.sluice.messaging.Outbox;
 import dev.sluice.pipeline.trigger.OnPullRequest;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.util.HashMap;
 import java.util.List;
@@ -29,8 +32,15 @@ class PullRequestIntake {
     private final Starter starter;
     private final RunIndex index;
     private final Locks locks;
+    private final Outbox outbox;
 
-    PullRequestIntake(Heads heads, Starter starter, RunIndex index, Locks locks) {
+    record Marked(String repository, int pr, String path, String checkName, String sha, String base, Decision decision)
+            implements Memo {}
+
+    record Closed(String repository, int pr) implements Memo {}
+
+    PullRequestIntake(Heads heads, Starter starter, RunIndex index, Locks locks, Outbox outbox) {
+        this.outbox = outbox;
         this.heads = heads;
         this.starter = starter;
         this.index = index;
@@ -42,7 +52,9 @@ class PullRequestIntake {
         PullRequest pull = heads.pullRequest(source, news.number());
         String repository = source.repository().key();
         if (!pull.isOpen()) {
-            Mark.delete("repository = ?1 and pr = ?2", repository, pull.number());
+            Closed closed = new Closed(repository, pull.number());
+            forget(closed);
+            outbox.remember(closed);
             return true;
         }
         // Checks belong to commits, and two pull requests may share one.
@@ -50,6 +62,17 @@ class PullRequestIntake {
         Review review = new Review(source, starter.occasion(source, who, Trigger.PULL_REQUEST, pull), pull, news);
         starter.pipelines(review.occasion).forEach(review::consider);
         return news.change() != Request.Change.STATE || pull.head().sha().equals(news.head());
+    }
+
+    void forget(@Observes Closed pull) {
+        Mark.delete("repository = ?1 and pr = ?2", pull.repository(), pull.pr());
+    }
+
+    void recall(@Observes Marked memo) {
+        Mark.<Mark>find("repository = ?1 and pr = ?2 and path = ?3", memo.repository(), memo.pr(), memo.path())
+                .firstResultOptional()
+                .orElseGet(Mark::new)
+                .save(memo);
     }
 
     /** One look at one pull request. */
@@ -134,14 +157,16 @@ class PullRequestIntake {
         }
 
         private void remember(Mark mark, Pipelines.Found found, Decision decision) {
-            mark.repository = source.repository().key();
-            mark.pr = pull.number();
-            mark.path = found.path();
-            mark.checkName = found.name();
-            mark.sha = pull.head().sha().value();
-            mark.base = pull.base().ref();
-            mark.decision = decision;
-            mark.persist();
+            Marked memo = new Marked(
+                    source.repository().key(),
+                    pull.number(),
+                    found.path(),
+                    found.name(),
+                    pull.head().sha().value(),
+                    pull.base().ref(),
+                    decision);
+            mark.save(memo);
+            outbox.remember(memo);
         }
 
         private Optional<Set<String>> changedPaths() {

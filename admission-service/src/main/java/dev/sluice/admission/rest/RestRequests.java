@@ -9,15 +9,20 @@ import dev.sluice.events.Json;
 import dev.sluice.events.RunId;
 import dev.sluice.github.GitHubFailure;
 import dev.sluice.messaging.Locks;
+import dev.sluice.messaging.Memo;
+import dev.sluice.messaging.Outbox;
+import dev.sluice.messaging.Recall;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.service.Caller;
 import dev.sluice.service.Refusal;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.core.Response.Status;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -31,9 +36,22 @@ class RestRequests {
     private final Intake intake;
     private final Answers answers;
     private final Locks locks;
+    private final Outbox outbox;
+    private final Recall recall;
     private final Clock clock;
 
-    RestRequests(Intake intake, Answers answers, Locks locks, Clock clock, Reconcilers reconcilers) {
+    record Answered(String key, Request request, RunId run, Instant at) implements Memo {}
+
+    RestRequests(
+            Intake intake,
+            Answers answers,
+            Locks locks,
+            Outbox outbox,
+            Recall recall,
+            Clock clock,
+            Reconcilers reconcilers) {
+        this.outbox = outbox;
+        this.recall = recall;
         this.intake = intake;
         this.answers = answers;
         this.locks = locks;
@@ -47,6 +65,7 @@ class RestRequests {
     }
 
     Accepted submit(Caller caller, Optional<String> key, Request request) {
+        recall.await();
         Principal who = new Principal.Token(caller.name(), caller.role(), caller::sees, caller.isLocal());
         try {
             return new Accepted(QuarkusTransaction.requiringNew()
@@ -69,15 +88,23 @@ class RestRequests {
         locks.hold("key " + id);
         KeyedRequest first = KeyedRequest.findById(id);
         if (first == null) {
-            first = new KeyedRequest();
-            first.id = id;
-            first.request = Json.write(request);
-            first.run = intake.obey(who, request).value();
-            first.at = clock.instant();
-            first.persist();
-        } else if (!Json.read(first.request, Request.class).equals(request)) {
+            Answered answered = new Answered(id, request, intake.obey(who, request), clock.instant());
+            keep(answered);
+            outbox.remember(answered);
+            return answered.run();
+        }
+        if (!Json.read(first.request, Request.class).equals(request)) {
             throw Refusal.unprocessable("This Idempotency-Key was used for another request.");
         }
         return new RunId(first.run);
+    }
+
+    void keep(@Observes Answered answered) {
+        KeyedRequest row = new KeyedRequest();
+        row.id = answered.key();
+        row.request = Json.write(answered.request());
+        row.run = answered.run().value();
+        row.at = answered.at();
+        row.persist();
     }
 }

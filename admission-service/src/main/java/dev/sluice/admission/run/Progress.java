@@ -36,6 +36,10 @@ record Progress(
         return new Progress(0, RunState.WAITING, hold, null, null, cells, List.of());
     }
 
+    Progress with(List<Cell> others) {
+        return new Progress(version, state, hold, deadline, stop, others, builds);
+    }
+
     boolean hasBegun() {
         return deadline != null;
     }

@@ -11,6 +11,7 @@ import dev.sluice.pipeline.plan.Group;
 import dev.sluice.settings.Settings;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
 import java.time.Clock;
@@ -69,14 +70,36 @@ class RunStore {
     }
 
     RunRow add(RunOrder order, Optional<Group> group, Progress progress) {
-        RunRow row = new RunRow(order, group, progress);
-        row.persist();
-        new OrderRow(order).persist();
+        RunMemo.Admitted memo = new RunMemo.Admitted(order, group.orElse(null), progress);
+        outbox.remember(memo);
+        RunRow row = persist(memo);
         journal.admitted(order);
         if (progress.state().isFinal()) {
             journal.reached(order.id(), progress.state());
         }
         return row;
+    }
+
+    private static RunRow persist(RunMemo.Admitted run) {
+        RunRow row = new RunRow(run.order(), Optional.ofNullable(run.group()), run.progress());
+        row.persist();
+        new OrderRow(run.order()).persist();
+        return row;
+    }
+
+    void recall(@Observes RunMemo.Admitted memo) {
+        persist(memo);
+    }
+
+    /** Announces the change again, since the service may have stopped between the memo and the events. */
+    void recall(@Observes RunMemo.Moved memo) {
+        locked(memo.run()).ifPresent(row -> {
+            Progress before = row.progress();
+            Progress after = memo.applyTo(before);
+            row.update(after, memo.at(), SILENCE);
+            Announcement.between(plan(memo.run()).with(after.builds()), before, after, memo.at())
+                    .forEach(outbox::send);
+        });
     }
 
     Optional<RunRow> locked(RunId run) {
@@ -97,6 +120,9 @@ class RunStore {
         Advance.Outcome outcome = Advance.advance(plan, placement(plan), before, stimulus, now);
         if (!outcome.progress().equals(before) || stimulus instanceof Stimulus.Alarm) {
             row.update(outcome.progress(), now, SILENCE);
+        }
+        if (!outcome.progress().equals(before)) {
+            outbox.remember(RunMemo.Moved.between(plan.order().id(), before, outcome.progress(), now));
         }
         if (outcome.progress().state() != before.state()) {
             journal.reached(plan.order().id(), outcome.progress().state());

@@ -1,11 +1,14 @@
 package dev.sluice.admission.schedule;
 
 import dev.sluice.admission.intake.ScheduleIntake;
+import dev.sluice.messaging.Memo;
+import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.service.Refusal;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
 import java.time.Clock;
@@ -27,10 +30,14 @@ public class Firings {
     private static final Duration HORIZON = SWEEP.multipliedBy(2);
 
     private final ScheduleIntake intake;
+    private final Outbox outbox;
     private final Clock clock;
     private final Reconciler<Long> reconciler;
 
-    Firings(ScheduleIntake intake, Clock clock, Reconcilers reconcilers) {
+    record Fired(long schedule, Instant next) implements Memo {}
+
+    Firings(ScheduleIntake intake, Outbox outbox, Clock clock, Reconcilers reconcilers) {
+        this.outbox = outbox;
         this.intake = intake;
         this.clock = clock;
         this.reconciler = reconcilers.create("schedules", 2, SWEEP, this::dueSoon, this::attend);
@@ -61,8 +68,13 @@ public class Firings {
                 LOG.warnf("The schedule of %s in %s does not fire: %s", row.pipeline, row.name, refusal.reason());
             }
             row.dueAt = row.schedule().next(clock.instant());
+            outbox.remember(new Fired(row.id, row.dueAt));
         }
         return row.dueAt;
+    }
+
+    void recall(@Observes Fired memo) {
+        ScheduleRow.update("dueAt = ?1 where id = ?2", memo.next(), memo.schedule());
     }
 
     private boolean isSoon(Instant due) {

@@ -103,6 +103,11 @@ final class Simulation {
     /** Through JSON, as the database does it. */
     List<Event> apply(Stimulus stimulus) {
         Advance.Outcome outcome = Advance.advance(plan, CLUSTERS, progress, stimulus, now);
+        RunMemo.Moved memo = Json.read(
+                Json.write(RunMemo.Moved.between(RUN, progress, outcome.progress(), now)), RunMemo.Moved.class);
+        assertThat(memo.applyTo(progress))
+                .as("what a restored database would recall")
+                .isEqualTo(outcome.progress());
         progress = Json.read(Json.write(outcome.progress()), Progress.class);
         events.addAll(outcome.events());
         return outcome.events();

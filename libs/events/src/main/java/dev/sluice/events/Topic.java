@@ -10,6 +10,8 @@ public enum Topic implements Word {
     RESULTS,
     LOGS,
     CLUSTERS,
+    /** What services write down for themselves. It holds no events. */
+    MEMOS,
     DEAD_LETTERS;
 
     public static final Duration RETENTION = Duration.ofDays(7);

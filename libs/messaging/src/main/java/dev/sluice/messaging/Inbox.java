@@ -12,7 +12,6 @@ import io.quarkus.runtime.Startup;
 import io.smallrye.reactive.messaging.annotations.Blocking;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import java.sql.PreparedStatement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -39,15 +38,29 @@ public final class Inbox {
     private final Session database;
     private final EventHandler handler;
     private final Producer producer;
+    private final Seen seen;
+    private final Recall recall;
+    private final Bookmarks bookmarks;
     private final LongAdder deadLetters = new LongAdder();
     private final Map<Thread, Instant> busySince = new ConcurrentHashMap<>();
     private volatile boolean stopping;
 
-    Inbox(Session database, EventHandler handler, Producer producer, Reconcilers reconcilers) {
+    Inbox(
+            Session database,
+            EventHandler handler,
+            Producer producer,
+            Seen seen,
+            Recall recall,
+            Bookmarks bookmarks,
+            Reconcilers reconcilers) {
+        this.seen = seen;
+        this.recall = recall;
+        this.bookmarks = bookmarks;
         this.database = database;
         this.handler = handler;
         this.producer = producer;
         reconcilers.every("inbox-pruning", Duration.ofHours(1), this::prune);
+        reconcilers.every("bookmarks", Duration.ofSeconds(5), bookmarks::save);
     }
 
     /** A service that gives a topic a channel of its own passes that channel's records here too. */
@@ -56,10 +69,12 @@ public final class Inbox {
     public void consume(ConsumerRecords<String, byte[]> records) {
         busySince.put(Thread.currentThread(), Instant.now());
         try {
+            recall.await();
             // One commit serves the whole batch. Only if it fails is the culprit looked for.
             if (records.count() == 1 || handle(records).isPresent()) {
                 records.forEach(this::consumeAlone);
             }
+            bookmarks.handled(records);
         } finally {
             busySince.remove(Thread.currentThread());
         }
@@ -112,7 +127,9 @@ public final class Inbox {
                 .run(() -> records.forEach(record -> {
                     Received received = Received.open(record);
                     Event event = received.event();
-                    if (event instanceof LogChunk || isNew(received.sender())) {
+                    if (event instanceof LogChunk
+                            || seen.isNew(received.sender().source() + "\n"
+                                    + received.sender().id())) {
                         if (event instanceof RequestEvent request) {
                             handler.handle(received.sender(), request);
                         } else {
@@ -140,16 +157,6 @@ public final class Inbox {
                 LockSupport.parkNanos(Pause.after(failures).toNanos());
             }
         }
-    }
-
-    private boolean isNew(Sender sender) {
-        return database.doReturningWork(connection -> {
-            try (PreparedStatement insert =
-                    connection.prepareStatement("insert into inbox (id) values (?) on conflict do nothing")) {
-                insert.setString(1, sender.source() + "\n" + sender.id());
-                return insert.executeUpdate() == 1;
-            }
-        });
     }
 
     /** An id is kept for as long as Kafka could deliver its event again, and as long again. */

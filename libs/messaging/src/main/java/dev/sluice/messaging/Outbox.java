@@ -2,6 +2,7 @@ package dev.sluice.messaging;
 
 import dev.sluice.events.Event;
 import dev.sluice.events.LogChunk;
+import dev.sluice.events.Topic;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
 import jakarta.inject.Singleton;
@@ -23,13 +24,20 @@ import org.hibernate.Session;
 public final class Outbox {
     private static final String RELAY = "outbox";
     private static final int BATCH = 256;
+    private static final String INSERT =
+            "insert into outbox (event_id, topic, key, type, time, data) values (?, ?, ?, ?, ?, ?)";
+    /** So only a database that lacks the change takes its memo for new. */
+    private static final String INSERT_AS_SEEN =
+            "with part as (" + INSERT + " returning event_id) insert into inbox (id) select event_id from part";
 
     private final Session database;
     private final Producer producer;
     private final Journal journal;
+    private final Installation installation;
     private final Reconciler<String> relay;
 
-    Outbox(Session database, Producer producer, Journal journal, Reconcilers reconcilers) {
+    Outbox(Session database, Producer producer, Journal journal, Installation installation, Reconcilers reconcilers) {
+        this.installation = installation;
         this.journal = journal;
         this.database = database;
         this.producer = producer;
@@ -39,10 +47,23 @@ public final class Outbox {
 
     /** Call it inside the transaction that changes the state. */
     public void send(Event event) {
-        Envelope envelope = Envelope.of(event);
+        store(Envelope.of(event), INSERT);
+        journal.note(event);
+    }
+
+    /** Call it inside the transaction that makes the change, under the lock that orders such changes. */
+    public void remember(Memo memo) {
+        MemoParts.of(memo, installation.id()).forEach(part -> store(part, INSERT_AS_SEEN));
+    }
+
+    /** Returns once Kafka has all that was committed before. Call it outside a transaction. */
+    public void flush() {
+        relayAll();
+    }
+
+    private void store(Envelope envelope, String statement) {
         database.doWork(connection -> {
-            try (PreparedStatement insert = connection.prepareStatement(
-                    "insert into outbox (event_id, topic, key, type, time, data) values (?, ?, ?, ?, ?, ?)")) {
+            try (PreparedStatement insert = connection.prepareStatement(statement)) {
                 insert.setString(1, envelope.id());
                 insert.setString(2, envelope.topic());
                 insert.setString(3, envelope.key());
@@ -52,7 +73,6 @@ public final class Outbox {
                 insert.executeUpdate();
             }
         });
-        journal.note(event);
         relay.wakeAfterCommit(RELAY);
     }
 
@@ -83,15 +103,18 @@ public final class Outbox {
         return sends.size();
     }
 
-    /** One instance at a time, to keep the order. A deletion that a crash undoes costs only a resend. */
+    /**
+     * One instance at a time, to keep the order. A deletion that a crash undoes costs only a resend. Memos go first, so
+     * that nobody acts on a decision that could not be recalled.
+     */
     private static List<Envelope> takeOldest(Connection connection) throws SQLException {
         try (Statement statement = connection.createStatement()) {
             statement.execute("""
                     select pg_advisory_xact_lock(0), set_config('synchronous_commit', 'off', true);
                     with taken as (
                         delete from outbox where id in (select id from outbox order by id limit %d) returning *)
-                    select event_id, topic, key, type, time, data from taken order by id
-                    """.formatted(BATCH));
+                    select event_id, topic, key, type, time, data from taken order by topic <> '%s', id
+                    """.formatted(BATCH, Topic.MEMOS.kafkaName()));
             statement.getMoreResults();
             List<Envelope> taken = new ArrayList<>();
             try (ResultSet row = statement.getResultSet()) {

@@ -16,21 +16,23 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** Makes reconcilers, and runs their sweeps from the moment that the service has started until it stops. */
+/** Makes reconcilers, and runs their sweeps from the end of the {@link Recall} until the service stops. */
 @Singleton
 public final class Reconcilers {
     private final Transactions transactions;
+    private final Recall recall;
     private final Executor around;
     private final CompletableFuture<Void> started = new CompletableFuture<>();
     private final List<Reconciler<?>> all = new CopyOnWriteArrayList<>();
 
     @Inject
-    Reconcilers(Transactions transactions) {
-        this(transactions, Runnable::run);
+    Reconcilers(Transactions transactions, Recall recall) {
+        this(transactions, recall, Runnable::run);
     }
 
     /** @param around runs each round of work */
-    Reconcilers(Transactions transactions, Executor around) {
+    Reconcilers(Transactions transactions, Recall recall, Executor around) {
+        this.recall = recall;
         this.transactions = transactions;
         this.around = around;
     }
@@ -45,10 +47,18 @@ public final class Reconcilers {
     public <K> Reconciler<K> create(
             String name, int threads, Duration sweepPeriod, Supplier<? extends Collection<K>> due, Consumer<K> work) {
         Reconciler<K> reconciler = new Reconciler<>(
-                name, threads, key -> around.execute(() -> work.accept(key)), transactions::afterCommit);
+                name,
+                threads,
+                key -> {
+                    recall.await();
+                    around.execute(() -> work.accept(key));
+                },
+                transactions::afterCommit);
         all.add(reconciler);
-        started.thenRun(() -> reconciler.sweep(
-                sweepPeriod, () -> QuarkusTransaction.requiringNew().call(due::get)));
+        started.thenRun(() -> reconciler.sweep(sweepPeriod, () -> {
+            recall.await();
+            return QuarkusTransaction.requiringNew().call(due::get);
+        }));
         return reconciler;
     }
 

@@ -41,6 +41,7 @@ public final class Shards {
     private final DataSource pool;
     private final PGSimpleDataSource direct = new PGSimpleDataSource();
     private final Transactions transactions;
+    private final Recall recall;
     private final Optional<List<String>> chosen;
     private final Map<String, Tenure> tenures = new ConcurrentHashMap<>();
     /** Shards whose new owner may have missed a wake, since this instance took it for its own. */
@@ -69,12 +70,14 @@ public final class Shards {
     Shards(
             DataSource pool,
             Transactions transactions,
+            Recall recall,
             @ConfigProperty(name = "sluice.clusters") Optional<List<String>> chosen,
             @ConfigProperty(name = "quarkus.datasource.jdbc.url") Optional<String> url,
             @ConfigProperty(name = "quarkus.datasource.username") Optional<String> user,
             @ConfigProperty(name = "quarkus.datasource.password") Optional<String> password) {
         this.pool = pool;
         this.transactions = transactions;
+        this.recall = recall;
         this.chosen =
                 chosen.map(names -> names.stream().map(String::strip).distinct().toList());
         url.ifPresent(direct::setUrl);
@@ -194,7 +197,7 @@ public final class Shards {
     private synchronized void begin(Fence.Term term) {
         if (!stopping) {
             LOG.infof("Serving %s, in epoch %d", term.shard(), term.epoch());
-            Reconcilers reconcilers = new Reconcilers(transactions, work -> Fence.during(term, work));
+            Reconcilers reconcilers = new Reconcilers(transactions, recall, work -> Fence.during(term, work));
             tenures.put(
                     term.shard(),
                     new Tenure(

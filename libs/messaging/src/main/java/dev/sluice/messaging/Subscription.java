@@ -35,13 +35,19 @@ public final class Subscription {
     @Produces
     @Singleton
     @Identifier("subscription")
-    KafkaConsumerRebalanceListener listener() {
+    KafkaConsumerRebalanceListener listener(Bookmarks bookmarks) {
         return new KafkaConsumerRebalanceListener() {
             @Override
             public void onPartitionsAssigned(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
+                bookmarks.onPartitionsAssigned(consumer, partitions);
                 if (!partitions.isEmpty()) {
                     assigned = consumer;
                 }
+            }
+
+            @Override
+            public void onPartitionsRevoked(Consumer<?, ?> consumer, Collection<TopicPartition> partitions) {
+                bookmarks.onPartitionsRevoked(consumer, partitions);
             }
         };
     }
@@ -49,7 +55,9 @@ public final class Subscription {
     @Produces
     @Singleton
     @Readiness
-    HealthCheck readiness() {
-        return () -> HealthCheckResponse.named("inbox").status(assigned != null).build();
+    HealthCheck readiness(Recall recall) {
+        return () -> HealthCheckResponse.named("inbox")
+                .status(assigned != null && recall.isDone())
+                .build();
     }
 }

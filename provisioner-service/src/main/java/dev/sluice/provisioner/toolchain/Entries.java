@@ -6,9 +6,12 @@ import dev.sluice.events.Repository;
 import dev.sluice.events.RunId;
 import dev.sluice.events.Trust;
 import dev.sluice.messaging.Locks;
+import dev.sluice.messaging.Memo;
+import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Sql;
 import dev.sluice.provisioner.toolchain.Entry.State;
 import io.quarkus.narayana.jta.QuarkusTransaction;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -25,9 +28,14 @@ import org.jspecify.annotations.Nullable;
 final class Entries {
     private final Sql sql;
     private final Locks locks;
+    private final Outbox outbox;
     private final Clock clock;
 
-    Entries(Sql sql, Locks locks, Clock clock) {
+    /** A tree that the database does not know is removed, though a job may be using it. */
+    record Changed(Entry entry) implements Memo {}
+
+    Entries(Sql sql, Locks locks, Outbox outbox, Clock clock) {
+        this.outbox = outbox;
         this.sql = sql;
         this.locks = locks;
         this.clock = clock;
@@ -104,6 +112,7 @@ final class Entries {
                 builder == null ? State.WANTED : State.MAKING,
                 builder,
                 clock.instant());
+        remember(id);
         return find(id).orElseThrow();
     }
 
@@ -119,6 +128,7 @@ final class Entries {
 
     void begin(Entry entry) {
         sql.update("update toolchain_entry set state = 'MAKING' where id = ?", entry.id());
+        remember(entry.id());
     }
 
     void finish(Entry entry, long bytes) {
@@ -126,6 +136,7 @@ final class Entries {
                 "update toolchain_entry set state = 'READY', bytes = ? where id = ? and state = 'MAKING'",
                 bytes,
                 entry.id());
+        remember(entry.id());
         List<String> older = of(entry.making().repository()).stream()
                 .filter(other -> Eviction.supersedes(entry, other))
                 .map(Entry::id)
@@ -135,6 +146,7 @@ final class Entries {
 
     void retire(Collection<String> ids) {
         sql.update("update toolchain_entry set state = 'RETIRED' where id = any(?)", ids);
+        ids.forEach(this::remember);
     }
 
     /** No job has used a tree that was never whole, so its leases end at once. */
@@ -145,5 +157,27 @@ final class Entries {
 
     void forget(String id) {
         sql.update("delete from toolchain_entry where id = ?", id);
+    }
+
+    private void remember(String id) {
+        find(id).map(Changed::new).ifPresent(outbox::remember);
+    }
+
+    void recall(@Observes Changed memo) {
+        Entry entry = memo.entry();
+        sql.update(
+                "insert into toolchain_entry (id, login, repository, trust, key, making, state, builder, bytes, last_use)"
+                        + " values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+                        + " on conflict (id) do update set state = excluded.state, bytes = excluded.bytes",
+                entry.id(),
+                entry.login(),
+                entry.making().repository().key(),
+                entry.trust(),
+                entry.key(),
+                Json.write(entry.making()),
+                entry.state(),
+                entry.builder(),
+                entry.bytes(),
+                entry.lastUse());
     }
 }

@@ -93,6 +93,9 @@ final class Selection {
             }
         }
         entries.lease(attempt.run(), leased);
+        if (!leased.isEmpty()) {
+            outbox.remember(new Toolchains.Leased(attempt, shelf.login(), spec.repository(), List.copyOf(leased)));
+        }
         runs.await(attempt, awaited.keySet());
         if (needed != null) {
             outbox.send(needed);

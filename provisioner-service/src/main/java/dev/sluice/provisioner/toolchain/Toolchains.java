@@ -6,14 +6,17 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
+import dev.sluice.events.Repository;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.Toolchain;
+import dev.sluice.messaging.Memo;
 import dev.sluice.messaging.Outbox;
 import dev.sluice.provisioner.Obstacle;
 import dev.sluice.provisioner.Obstacle.Outlook;
 import dev.sluice.provisioner.log.ProvisionLog;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -32,6 +35,8 @@ public final class Toolchains {
     private final Releases releases;
     private final Outbox outbox;
     private final ProvisionLog log;
+
+    record Leased(AttemptId attempt, String login, Repository repository, List<String> entries) implements Memo {}
 
     Toolchains(Shelves shelves, Entries entries, Runs runs, Releases releases, Outbox outbox, ProvisionLog log) {
         this.shelves = shelves;
@@ -146,5 +151,10 @@ public final class Toolchains {
                 runs.releaseIfOver(attempt.run()).forEach(shelves::wakeAfterCommit);
             }
         }
+    }
+
+    void recall(@Observes Leased memo) {
+        runs.enter(memo.attempt(), memo.login(), memo.repository());
+        entries.lease(memo.attempt().run(), memo.entries());
     }
 }

@@ -103,10 +103,14 @@ public class Workspace {
 
     static Workspace requested(AttemptId attempt, AttemptSpec spec, Instant now) {
         Workspace workspace = new Workspace(attempt, Stage.PREPARING, now);
-        workspace.cluster = ClusterSettings.loginName(spec.cluster(), spec.trust() == Trust.FORK);
-        workspace.shared = spec.provision().shared();
+        workspace.place(spec);
         workspace.spec = Json.write(spec);
         return workspace;
+    }
+
+    void place(AttemptSpec requested) {
+        cluster = ClusterSettings.loginName(requested.cluster(), requested.trust() == Trust.FORK);
+        shared = requested.provision().shared();
     }
 
     static AttemptId sharedTreeOf(RunId run) {

@@ -3,13 +3,16 @@ package dev.sluice.provisioner.workspace;
 import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
+import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.CellState;
 import dev.sluice.events.Event;
 import dev.sluice.events.ResultEvent.AttemptCollected;
 import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.RunEvent.RunChanged;
 import dev.sluice.events.RunId;
+import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.messaging.EventHandler;
+import dev.sluice.messaging.Recalled;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.provisioner.Obstacle;
 import dev.sluice.provisioner.Obstacle.Outlook;
@@ -63,7 +66,9 @@ final class WorkspaceRequests implements EventHandler {
     public void handle(Event event) {
         toolchains.note(event);
         if (event instanceof AttemptRequested requested) {
-            workspaces.lock(requested.attempt()).ifPresentOrElse(this::answerAgain, () -> begin(requested));
+            workspaces
+                    .lock(requested.attempt())
+                    .ifPresentOrElse(known -> answerAgain(known, requested.spec()), () -> begin(requested));
         } else if (event instanceof CancelRequested cancel) {
             cancel(cancel.attempt());
         } else if (event instanceof AttemptFinished finished && WORTH_A_LOOK.contains(finished.verdict())) {
@@ -107,11 +112,40 @@ final class WorkspaceRequests implements EventHandler {
     }
 
     /** Admission repeats a request when the attempt stays silent, so the first answer may have been lost. */
-    private void answerAgain(Workspace workspace) {
+    private void answerAgain(Workspace workspace, AttemptSpec spec) {
+        if (workspace.cluster == null) {
+            locate(workspace, spec);
+        }
         workspaces.renewLeases(workspace.id().run(), clock.instant());
         answers.send(workspace);
         if (workspace.stage == Stage.PREPARING) {
             wake(workspace);
+        }
+    }
+
+    /** Other news came before the request. After a restore there may be files even so, and now it is known where. */
+    private void locate(Workspace workspace, AttemptSpec spec) {
+        workspace.place(spec);
+        if (workspace.shared) {
+            Workspace tree = lockOrCreate(Workspace.sharedTreeOf(workspace.id().run()), Stage.READY);
+            if (tree.cluster == null) {
+                tree.cluster = workspace.cluster;
+                tree.enter(Stage.READY, clock.instant());
+            }
+        }
+        if (workspace.stage == Stage.REMOVED) {
+            workspace.enter(Stage.READY, clock.instant());
+            release(workspace.id());
+        }
+    }
+
+    /** A workspace that was announced may be in use, so it is not prepared again. */
+    void recall(@Observes Recalled recalled) {
+        if (recalled.event() instanceof WorkspaceReady ready) {
+            Workspace workspace = lockOrCreate(ready.attempt(), Stage.PREPARING);
+            if (workspace.stage == Stage.PREPARING) {
+                workspace.becomeReady(ready, clock.instant());
+            }
         }
     }
 

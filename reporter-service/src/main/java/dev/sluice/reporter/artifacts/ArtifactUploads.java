@@ -1,10 +1,14 @@
 package dev.sluice.reporter.artifacts;
 
 import dev.sluice.events.AttemptId;
+import dev.sluice.messaging.Memo;
+import dev.sluice.messaging.Outbox;
+import dev.sluice.messaging.Recall;
 import dev.sluice.reporter.store.Store;
 import dev.sluice.reporter.uploads.Uploads;
 import dev.sluice.service.Refusal;
 import io.smallrye.common.annotation.Blocking;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.PUT;
@@ -12,6 +16,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.core.Response;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletionStage;
@@ -32,17 +37,27 @@ public class ArtifactUploads {
     private static final Logger LOG = Logger.getLogger(ArtifactUploads.class);
     private static final int THREADS = 8;
     private static final int MAX_PROBLEM = 1_000;
+    private static final int MEMBERS_PER_MEMO = 1_000;
 
     private final Uploads uploads;
     private final Artifacts artifacts;
     private final Downloads downloads;
     private final Store store;
+    private final Outbox outbox;
+    private final Recall recall;
     private final Executor lane;
 
     /** The list of an archive's members is in memory until it is whole, and may take 40 MB. */
     private final Semaphore largeLists = new Semaphore(2, true);
 
-    ArtifactUploads(Uploads uploads, Artifacts artifacts, Downloads downloads, Store store) {
+    record Stored(Archive archive) implements Memo {}
+
+    record Listed(AttemptId attempt, List<Member> members) implements Memo {}
+
+    ArtifactUploads(
+            Uploads uploads, Artifacts artifacts, Downloads downloads, Store store, Outbox outbox, Recall recall) {
+        this.outbox = outbox;
+        this.recall = recall;
         this.uploads = uploads;
         this.artifacts = artifacts;
         this.downloads = downloads;
@@ -62,6 +77,7 @@ public class ArtifactUploads {
 
     @GET
     public Response get(@RestPath String attempt) {
+        recall.await();
         return downloads.intactArchive(Uploads.parse(attempt));
     }
 
@@ -91,12 +107,31 @@ public class ArtifactUploads {
                 tar.bytes(),
                 problem.isEmpty() ? null : problem);
         try {
-            uploads.commit(attempt, () -> artifacts.put(archive, tar.members())).ifPresent(this::discard);
+            uploads.commit(attempt, () -> index(attempt, archive, List.copyOf(tar.members())))
+                    .ifPresent(this::discard);
         } catch (Refusal removed) {
             // After any other failure the commit may have happened.
             discard(archive);
             throw removed;
         }
+    }
+
+    private Optional<Archive> index(AttemptId attempt, Archive archive, List<Member> members) {
+        outbox.remember(new Stored(archive));
+        for (int from = 0; from < members.size(); from += MEMBERS_PER_MEMO) {
+            outbox.remember(
+                    new Listed(attempt, members.subList(from, Math.min(from + MEMBERS_PER_MEMO, members.size()))));
+        }
+        return artifacts.put(archive, members);
+    }
+
+    void recall(@Observes Stored memo) {
+        uploads.recommit(
+                AttemptId.fromString(memo.archive().attempt()), () -> artifacts.put(memo.archive(), List.of()));
+    }
+
+    void recall(@Observes Listed memo) {
+        uploads.recommit(memo.attempt(), () -> artifacts.add(memo.attempt(), memo.members()));
     }
 
     private void discard(Archive archive) {

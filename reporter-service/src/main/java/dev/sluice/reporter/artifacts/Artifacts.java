@@ -87,8 +87,12 @@ public final class Artifacts implements Expiring {
         if (replaced.isPresent()) {
             update("delete from artifact_file where attempt = ?1", archive.attempt());
         }
-        database.doWork(connection -> insert(connection, attempt, members));
+        add(attempt, members);
         return replaced;
+    }
+
+    void add(AttemptId attempt, Collection<Member> members) {
+        database.doWork(connection -> insert(connection, attempt, members));
     }
 
     @Override

@@ -2,8 +2,10 @@ package dev.sluice.reporter.publish;
 
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunInfo;
+import dev.sluice.events.Topic;
 import dev.sluice.github.GitHubFailure;
 import dev.sluice.messaging.AboutRun;
+import dev.sluice.messaging.Bookmarks;
 import dev.sluice.messaging.Locks;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
@@ -39,6 +41,8 @@ public final class Publisher {
     private static final int THREADS_PER_INSTALLATION = 3;
     private static final int ROUND_TIMEOUT_SECONDS = 30 * 60;
 
+    private static final Duration CATCHING_UP = Duration.ofMillis(250);
+
     private record Key(RunId run, long installation) implements AboutRun {}
 
     private final History history;
@@ -48,6 +52,7 @@ public final class Publisher {
     private final CheckSender checks;
     private final CommentSender comments;
     private final Locks locks;
+    private final Bookmarks bookmarks;
     private final Transactions transactions;
     private final Clock clock;
     private final Reconciler<Key> reconciler;
@@ -62,6 +67,7 @@ public final class Publisher {
             CheckSender checks,
             CommentSender comments,
             Locks locks,
+            Bookmarks bookmarks,
             Transactions transactions,
             Clock clock,
             Reconcilers reconcilers,
@@ -73,6 +79,7 @@ public final class Publisher {
         this.checks = checks;
         this.comments = comments;
         this.locks = locks;
+        this.bookmarks = bookmarks;
         this.transactions = transactions;
         this.clock = clock;
         reconciler = reconcilers.create(
@@ -110,6 +117,11 @@ public final class Publisher {
     }
 
     private void round(Key key) {
+        if (bookmarks.isRereading(Topic.RUNS)) {
+            // GitHub may have been told of a later state than the one that is known so far.
+            reconciler.wakeIn(key, CATCHING_UP);
+            return;
+        }
         justEnded.remove(key.run());
         QuarkusTransaction.requiringNew().timeout(ROUND_TIMEOUT_SECONDS).run(() -> {
             locks.hold("report " + key.run());

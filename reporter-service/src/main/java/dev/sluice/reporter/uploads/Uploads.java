@@ -2,6 +2,7 @@ package dev.sluice.reporter.uploads;
 
 import dev.sluice.events.AttemptId;
 import dev.sluice.messaging.Locks;
+import dev.sluice.messaging.Recall;
 import dev.sluice.reporter.publish.Publisher;
 import dev.sluice.reporter.retention.KeptRuns;
 import dev.sluice.service.Refusal;
@@ -27,6 +28,7 @@ import java.util.function.Supplier;
 public final class Uploads {
     private final KeptRuns kept;
     private final Locks locks;
+    private final Recall recall;
     private final Publisher publisher;
     private final List<ExecutorService> lanes = new CopyOnWriteArrayList<>();
 
@@ -35,7 +37,8 @@ public final class Uploads {
         void receive(AttemptId attempt, InputStream body) throws IOException;
     }
 
-    Uploads(KeptRuns kept, Locks locks, Publisher publisher) {
+    Uploads(KeptRuns kept, Locks locks, Recall recall, Publisher publisher) {
+        this.recall = recall;
         this.kept = kept;
         this.locks = locks;
         this.publisher = publisher;
@@ -73,6 +76,7 @@ public final class Uploads {
 
     /** Runs the writing in a transaction, alone for its attempt, and has the run's report brought up to date. */
     public <T> T commit(AttemptId attempt, Supplier<T> writing) {
+        recall.await();
         return QuarkusTransaction.requiringNew().call(() -> {
             requireKept(attempt);
             locks.hold("upload " + attempt);
@@ -80,6 +84,14 @@ public final class Uploads {
             publisher.refresh(attempt.run());
             return result;
         });
+    }
+
+    /** As {@link #commit}, for what a memo holds, inside the transaction of its recall. */
+    public void recommit(AttemptId attempt, Runnable writing) {
+        if (kept.keep(attempt.run())) {
+            writing.run();
+            publisher.refresh(attempt.run());
+        }
     }
 
     private void requireKept(AttemptId attempt) {

@@ -14,6 +14,7 @@ import dev.sluice.kit.github.Fault;
 import dev.sluice.kit.github.HostedPullRequest;
 import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.PostedComment;
+import dev.sluice.messaging.Bookmarks;
 import dev.sluice.messaging.Locks;
 import dev.sluice.messaging.Reconcilers;
 import dev.sluice.messaging.Transactions;
@@ -36,6 +37,9 @@ import org.junit.jupiter.api.Test;
 /** Whatever GitHub does, each thing is there once, and every check ends. */
 @QuarkusTest
 class GitHubFaultsTest extends ReporterFixture {
+
+    @Inject
+    Bookmarks bookmarks;
 
     @Inject
     ReportMetrics metrics;
@@ -222,6 +226,7 @@ class GitHubFaultsTest extends ReporterFixture {
                 checks,
                 comments,
                 locks,
+                bookmarks,
                 transactions,
                 Clock.systemUTC(),
                 reconcilers,

@@ -6,7 +6,9 @@ import dev.sluice.events.AttemptId;
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Event;
 import dev.sluice.events.LogChunk;
+import dev.sluice.events.ResultEvent;
 import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.ResultEvent.AttemptFinished;
 import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
@@ -87,6 +89,12 @@ public class Attempt {
     @Embedded
     private Delivery delivery = new Delivery();
 
+    /** Only after a restore: the others have heard of its job, which must not be launched again. */
+    private boolean toldJob;
+
+    /** Only after a restore: the others have heard its verdict, which stands. */
+    private boolean toldVerdict;
+
     protected Attempt() {}
 
     Attempt(AttemptId id, String jobName, Instant now) {
@@ -123,8 +131,26 @@ public class Attempt {
         brief.end(Verdict.CACHED);
     }
 
+    /** Takes up what this service has said of it. That changes nothing, unless the database has been restored since. */
+    void recall(ResultEvent said, Instant now) {
+        if (said instanceof AttemptQueued queued && phase.compareTo(Phase.LAUNCHED) < 0) {
+            toldJob = true;
+            jobId = queued.job();
+            phase = phase == Phase.WAITING ? phase : Phase.LAUNCHED;
+            queueing.leave();
+        } else if (said instanceof AttemptFinished && phase.compareTo(Phase.JUDGED) < 0) {
+            toldVerdict = true;
+            cancelRequested |= !toldJob && phase != Phase.LAUNCHED;
+        } else if (said instanceof AttemptCollected && phase.compareTo(Phase.COLLECTED) < 0) {
+            phase = Phase.COLLECTED;
+            startBy = null;
+            ending.gone(new JobEnd(JobEnd.Cause.UNEXPLAINED, "it was collected before a restore"), now);
+            delivery.done();
+        }
+    }
+
     List<Event> preparing(String reason, Instant now) {
-        return phase == Phase.WAITING ? queueing.pending(id(), reason, null, now) : List.of();
+        return phase == Phase.WAITING && !toldJob ? queueing.pending(id(), reason, null, now) : List.of();
     }
 
     /** Ends the wait if it can. An attempt that never gets ready has nothing on the cluster, and closes at once. */
@@ -132,15 +158,16 @@ public class Attempt {
         if (phase != Phase.WAITING) {
             return List.of();
         }
-        Optional<Verdict> obstacle = obstacle(logins);
+        Optional<Verdict> obstacle = toldJob ? Optional.empty() : obstacle(logins);
         if (obstacle.isPresent()) {
-            Event finished = finish(obstacle.get(), Optional.empty(), now);
+            List<Event> events = new ArrayList<>(finish(obstacle.get(), Optional.empty(), now));
             phase = Phase.CLOSED;
-            return List.of(
-                    finished, new LogChunk(id(), 0, new byte[0], true, LogChunk.Part.JOB), new AttemptCollected(id()));
+            events.add(new LogChunk(id(), 0, new byte[0], true, LogChunk.Part.JOB));
+            events.add(new AttemptCollected(id()));
+            return events;
         }
         if (brief.isComplete()) {
-            phase = Phase.READY;
+            phase = toldJob ? Phase.LAUNCHED : Phase.READY;
             queueing.enter(now);
             startBy = Optional.ofNullable(brief.work().queueTimeout())
                     .map(now::plus)
@@ -286,7 +313,7 @@ public class Attempt {
                 .map(why -> Verdict.infrastructure(why, false))
                 .or(() -> ending.judge(work, evidence, sighting.tally(), jobId != null, now));
         if (verdict.isPresent()) {
-            events.add(finish(verdict.get(), sighting.record(), now));
+            events.addAll(finish(verdict.get(), sighting.record(), now));
             if (progress.hasStarted()) {
                 delivery.owe(work, sighting);
             }
@@ -301,14 +328,16 @@ public class Attempt {
 
     private List<Event> endWithoutJob(Verdict verdict, Instant now) {
         ending.goneUnlessTwin(new JobEnd(JobEnd.Cause.DIED, "it was never launched"), now);
-        return List.of(finish(verdict, Optional.empty(), now));
+        return finish(verdict, Optional.empty(), now);
     }
 
-    private Event finish(Verdict verdict, Optional<ResultRecord> record, Instant now) {
+    private List<Event> finish(Verdict verdict, Optional<ResultRecord> record, Instant now) {
         startBy = null;
         phase = Phase.JUDGED;
         cancelRequested |= ending.mayHaveTwin();
-        return verdict.announce(id(), record, jobId == null ? Optional.empty() : suspectNodes(record), now);
+        return toldVerdict
+                ? List.of()
+                : List.of(verdict.announce(id(), record, jobId == null ? Optional.empty() : suspectNodes(record), now));
     }
 
     private Optional<String> suspectNodes(Optional<ResultRecord> record) {

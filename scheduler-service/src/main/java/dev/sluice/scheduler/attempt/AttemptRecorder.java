@@ -4,6 +4,10 @@ import dev.sluice.events.AttemptEvent.AttemptRequested;
 import dev.sluice.events.AttemptEvent.CancelRequested;
 import dev.sluice.events.AttemptId;
 import dev.sluice.events.Event;
+import dev.sluice.events.ResultEvent;
+import dev.sluice.events.ResultEvent.AttemptCollected;
+import dev.sluice.events.ResultEvent.AttemptFinished;
+import dev.sluice.events.ResultEvent.AttemptQueued;
 import dev.sluice.events.WorkspaceEvent.WorkspaceCached;
 import dev.sluice.events.WorkspaceEvent.WorkspaceFailed;
 import dev.sluice.events.WorkspaceEvent.WorkspacePreparing;
@@ -11,9 +15,11 @@ import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.messaging.EventHandler;
 import dev.sluice.messaging.Installation;
 import dev.sluice.messaging.Outbox;
+import dev.sluice.messaging.Recalled;
 import dev.sluice.scheduler.backend.JobNames;
 import dev.sluice.settings.ClusterSettings;
 import dev.sluice.settings.Settings;
+import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
 import jakarta.persistence.LockModeType;
 import java.time.Clock;
@@ -69,9 +75,24 @@ final class AttemptRecorder implements EventHandler {
         }
     }
 
-    private void record(AttemptId id, Consumer<Attempt> news) {
-        Attempt attempt = attempts.findByIdOptional(id.toString(), LockModeType.PESSIMISTIC_WRITE)
+    void recall(@Observes Recalled recalled) {
+        if (recalled.event() instanceof ResultEvent said
+                && (said instanceof AttemptQueued
+                        || said instanceof AttemptFinished
+                        || said instanceof AttemptCollected)) {
+            Attempt attempt = lockOrMake(said.attempt());
+            attempt.recall(said, clock.instant());
+            attempts.persist(attempt);
+        }
+    }
+
+    private Attempt lockOrMake(AttemptId id) {
+        return attempts.findByIdOptional(id.toString(), LockModeType.PESSIMISTIC_WRITE)
                 .orElseGet(() -> new Attempt(id, names.of(id), clock.instant()));
+    }
+
+    private void record(AttemptId id, Consumer<Attempt> news) {
+        Attempt attempt = lockOrMake(id);
         news.accept(attempt);
         attempt.review(logins, clock.instant()).forEach(outbox::send);
         attempts.persist(attempt);

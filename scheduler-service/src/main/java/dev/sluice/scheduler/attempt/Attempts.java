@@ -137,6 +137,8 @@ public class Attempts implements PanacheRepositoryBase<Attempt, String> {
     }
 
     public long forgetClosedBefore(Instant time) {
-        return delete("phase = CLOSED and coalesce(ending.goneAt, createdAt) < ?1", time);
+        return delete(
+                "(phase = CLOSED or (phase = COLLECTED and login is null)) and coalesce(ending.goneAt, createdAt) < ?1",
+                time);
     }
 }

@@ -42,6 +42,11 @@ class Delivery {
         uploadDue = reportBytes > 0 || !work.harvest().artifacts().isEmpty();
     }
 
+    void done() {
+        logClosed = true;
+        uploadDue = false;
+    }
+
     void uploaded() {
         uploadDue = false;
     }

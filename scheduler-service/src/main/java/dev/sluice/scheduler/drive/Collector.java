@@ -38,6 +38,8 @@ final class Collector {
             attempt = attempts.change(attempt.id(), Attempt::collect);
         }
         if (attempt.phase() == Phase.COLLECTED) {
+            // The folder keeps a restored database from running the job again, until Kafka can.
+            outbox.flush();
             watcher.discard(attempt.id());
             attempts.change(attempt.id(), Attempt::close);
         }

@@ -200,6 +200,42 @@ class AttemptTest {
                 .containsExactly(new ResultEvent.AttemptQueued(ID, "beta", "7", NOW, "sbatch job.sh"));
     }
 
+    @Property(seed = "1", tries = 300)
+    void aRestoredAttemptThatWasCollectedNeitherRunsNorSpeaksAgain(
+            @ForAll @Size(max = 4) List<@IntRange(max = 1) Integer> beforeTheBackup,
+            @ForAll @Size(max = 30) List<@IntRange(max = 14) Integer> moves) {
+        Attempt subject = new Attempt(ID, "name", NOW);
+        beforeTheBackup.forEach(move -> play(subject, move));
+        subject.review(Set.of("beta"), NOW);
+        subject.recall(new ResultEvent.AttemptCollected(ID), NOW);
+
+        for (int move : moves) {
+            assertThat(play(subject, move)).isEmpty();
+            assertThat(subject.review(Set.of("beta"), NOW)).isEmpty();
+            assertThat(subject.submission()).isEmpty();
+        }
+    }
+
+    @Test
+    void aRecalledJobIsFollowedEvenIfItsCancelIsReadBeforeItsWorkspace() {
+        attempt.recall(new ResultEvent.AttemptQueued(ID, "beta", "7", NOW, null), NOW);
+        for (int move : List.of(0, 2, 1)) {
+            play(attempt, move);
+            assertThat(attempt.review(Set.of("beta"), NOW)).isEmpty();
+        }
+
+        assertThat(attempt.phase()).isEqualTo(Phase.LAUNCHED);
+    }
+
+    @Test
+    void aRecalledVerdictIsNotGivenAgainButItsAttemptIsCollected() {
+        launch();
+        attempt.recall(AttemptFinished.of(ID, CellState.PASSED, null, false, NOW), NOW);
+
+        assertThat(attempt.observe(PASSED, false, NOW)).noneMatch(AttemptFinished.class::isInstance);
+        assertThat(attempt.logged(LAST)).containsExactly(new ResultEvent.AttemptCollected(ID));
+    }
+
     private void launch() {
         play(attempt, 0);
         play(attempt, 1);

@@ -19,6 +19,7 @@ public final class Catalogue {
         for (String service : RunningSluice.SERVICES) {
             all.put("kill-" + service, new KillService(service));
             all.put("pause-" + service, new PauseService(service));
+            all.put("restore-" + service, new OlderDatabase(service));
         }
         all.put("kill-kafka", new KillServer("kafka"));
         all.put("kill-postgres", new KillServer("postgres"));
@@ -40,18 +41,18 @@ public final class Catalogue {
         return all;
     }
 
-    /** Also those that strike only when named: a full disk takes root, and a restore goes beyond the promises. */
+    /** Also those that strike only when named: a full disk takes root. */
     public static Map<String, Fault> all() {
         Map<String, Fault> all = usual();
         for (FullDisk disk : FullDisk.values()) {
             all.put("full-disk-" + word(disk), disk);
         }
-        RunningSluice.SERVICES.forEach(service -> all.put("restore-" + service, new OlderDatabase(service)));
+
         return all;
     }
 
     static List<Topic> consumedTopics() {
-        return List.copyOf(EnumSet.complementOf(EnumSet.of(Topic.DEAD_LETTERS)));
+        return List.copyOf(EnumSet.complementOf(EnumSet.of(Topic.MEMOS, Topic.DEAD_LETTERS)));
     }
 
     private static String word(Enum<?> constant) {

@@ -1,5 +1,6 @@
 package dev.sluice.faults.fault;
 
+import dev.sluice.faults.rig.Instance;
 import dev.sluice.faults.rig.Shell;
 import dev.sluice.kit.stack.Await;
 import java.io.IOException;
@@ -25,7 +26,9 @@ record OlderDatabase(String service) implements Fault {
             sql.execute("alter database %s allow_connections true".formatted(service));
             Thread.sleep(Fault.seconds(random, 5, 10).toMillis());
             shutOut(sql);
-            Shell.kill(scene.rig.sluice().process(service));
+            for (Instance instance : scene.rig.instances(service)) {
+                Shell.kill(instance.process());
+            }
             sql.execute("drop database %s with (force)".formatted(service));
             sql.execute("alter database backup rename to " + service);
         } catch (SQLException e) {

@@ -1,9 +1,9 @@
 package dev.sluice.faults.fault;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.sluice.events.Topic;
-import dev.sluice.kit.stack.Topics;
+import dev.sluice.faults.rig.Instance;
+import dev.sluice.faults.rig.Shell;
+import dev.sluice.kit.stack.Await;
+import dev.sluice.kit.stack.RunningSluice;
 import java.io.IOException;
 import java.lang.annotation.Target;
 import java.util.ArrayList;
@@ -11,17 +11,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.StringSerializer;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.GroupListing;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
 
-/** Sends each topic's records again from its start, which is what its readers would see if they lost their offsets. */
+/** Stops the services and sets their consumer groups back, so that they read each topic again from its start. */
 record Replay() implements Fault {
-    /** Marks the copies, lest each replay double the topics. */
-    private static final String COPY = "replayed";
-
     @Override
     public Target target() {
         return Target.STACK;
@@ -29,29 +27,45 @@ record Replay() implements Fault {
 
     @Override
     public void strike(Scene scene, Random random) throws IOException {
-        Map<String, String> kafka = scene.rig.sluice().kafka();
-        try (Topics topics = new Topics(kafka);
-                var producer = new KafkaProducer<>(
-                        new HashMap<String, Object>(kafka), new StringSerializer(), new ByteArraySerializer())) {
-            List<CompletableFuture<Void>> sent = new ArrayList<>();
-            for (var record : topics.records()) {
-                if (!record.topic().equals(Topic.DEAD_LETTERS.kafkaName())
-                        && Topics.header(record, COPY).isEmpty()) {
-                    var copy = new ProducerRecord<>(
-                            record.topic(), record.partition(), record.key(), record.value(), record.headers());
-                    copy.headers().add(COPY, "yes".getBytes(UTF_8));
-                    CompletableFuture<Void> stored = new CompletableFuture<>();
-                    sent.add(stored);
-                    var unused = producer.send(copy, (metadata, failure) -> {
-                        if (failure == null) {
-                            stored.complete(null);
-                        } else {
-                            stored.completeExceptionally(failure);
-                        }
-                    });
-                }
+        List<ProcessHandle> processes = new ArrayList<>();
+        for (String service : RunningSluice.SERVICES) {
+            for (Instance instance : scene.rig.instances(service)) {
+                processes.add(instance.process());
             }
-            sent.forEach(CompletableFuture::join);
         }
+        try (Admin kafka =
+                Admin.create(new HashMap<String, Object>(scene.rig.sluice().kafka()))) {
+            // Frozen and not yet killed, lest their successors join first.
+            for (ProcessHandle process : processes) {
+                Shell.run("kill", "-STOP", String.valueOf(process.pid()));
+            }
+            for (GroupListing group : answer(kafka.listGroups().all())) {
+                Await.until(group.groupId() + " is set back", () -> rewind(kafka, group.groupId()));
+            }
+        } finally {
+            processes.forEach(Shell::kill);
+        }
+        RunningSluice.SERVICES.forEach(
+                service -> Await.until(service + " is ready again", () -> scene.rig.isReady(service)));
+    }
+
+    /** Kafka refuses while the group has members. */
+    private static boolean rewind(Admin kafka, String group) {
+        try {
+            Map<TopicPartition, OffsetAndMetadata> starts = new HashMap<>();
+            answer(kafka.listConsumerGroupOffsets(group).partitionsToOffsetAndMetadata())
+                    .keySet()
+                    .forEach(partition -> starts.put(partition, new OffsetAndMetadata(0)));
+            if (!starts.isEmpty()) {
+                answer(kafka.alterConsumerGroupOffsets(group, starts).all());
+            }
+            return true;
+        } catch (CompletionException notYet) {
+            return false;
+        }
+    }
+
+    private static <T> T answer(KafkaFuture<T> future) {
+        return future.toCompletionStage().toCompletableFuture().join();
     }
 }

@@ -37,7 +37,7 @@ record TestReport(TestList.Counts counts, List<Notable> notable, long[] passedKe
     /** Throws a {@link Refusal} that names the line. */
     static TestReport read(AttemptId attempt, InputStream lines) throws IOException {
         Tally tally = new Tally();
-        byte[] buffer = new byte[MAX_LINE_BYTES];
+        byte[] buffer = new byte[MAX_LINE_BYTES + 1];
         int length = 0;
         while (true) {
             int end = length + lines.readNBytes(buffer, length, buffer.length - length);

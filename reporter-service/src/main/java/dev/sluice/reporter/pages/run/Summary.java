@@ -26,9 +26,9 @@ final class Summary {
             .urlSanitizer(new DefaultUrlSanitizer(List.of("http", "https")))
             .build();
 
-    /** Blocks nested 20 deep, or a table of 40 columns: each further line costs as much again. */
+    /** Blocks nested over 20 deep, or a table of over 40 columns: each further line costs as much again. */
     private static final Pattern COSTLY_LINE = Pattern.compile(
-            "(?md)(?:^|\\r)(?:(?:[ \\t]*+(?:>|[-*+][ \\t]|\\d{1,9}[.)][ \\t])){20}|(?:[^|\\r\\n]*+\\|){40})");
+            "(?md)(?:^|\\r)(?:(?:[ \\t]*+(?:>|[-*+][ \\t]|\\d{1,9}[.)][ \\t])){21}|(?:[^|\\r\\n]*+\\|){42})");
 
     /** Each use of a reference repeats its address, so a long one could fill the heap. */
     private static final int MAX_ADDRESS = 2_000;

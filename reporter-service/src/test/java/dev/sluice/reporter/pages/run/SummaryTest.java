@@ -38,6 +38,16 @@ class SummaryTest {
                 .isLessThan(500_000);
     }
 
+    @Test
+    void linesColumnsAndLevelsAreRenderedUpToTheirLimits() {
+        assertThat(html("- a\n".repeat(2_000))).startsWith("<ul>");
+        assertThat(html("- a\n".repeat(2_001))).startsWith("<pre>");
+        assertThat(html("|a".repeat(40) + "|\n" + "|-".repeat(40) + "|")).startsWith("<table>");
+        assertThat(html("|a".repeat(41) + "|\n" + "|-".repeat(41) + "|")).startsWith("<pre>");
+        assertThat(html(">".repeat(20) + "a")).startsWith("<blockquote>");
+        assertThat(html(">".repeat(21) + "a")).startsWith("<pre>");
+    }
+
     private static String html(String markdown) {
         return Summary.asHtml(markdown).getValue();
     }

@@ -121,13 +121,14 @@ class DownloadsTest {
     }
 
     @Test
-    void aLongIndexIsRead() {
-        site.put(
-                "/pub/",
-                IntStream.range(0, 40_000)
-                        .mapToObj(n -> "<a href=\"pkg-1." + n + ".tar.gz\">a build</a>  2026-06-12  2G\n")
-                        .collect(Collectors.joining("", "<pre>", "</pre>")));
-        assertThat(resolve("/pub/").version()).isEqualTo("1.39999");
+    void anIndexMayHaveFiftyThousandVersions() {
+        String most = IntStream.range(0, 50_000)
+                .mapToObj(n -> "<a href=\"pkg-1." + n + ".tar.gz\">a build</a>  2026-06-12  2G\n")
+                .collect(Collectors.joining("", "<pre>", "</pre>"));
+        site.put("/pub/", most);
+        assertThat(resolve("/pub/").version()).isEqualTo("1.49999");
+        site.put("/pub/more/", most + "<a href=pkg-2.tar.gz>one more</a>");
+        assertThatThrownBy(() -> resolve("/pub/more/")).hasMessageContaining("50000 versions");
     }
 
     @ParameterizedTest

@@ -46,6 +46,7 @@ class ReportsTest extends JobScriptFixture {
             an empty suite is no test       | new              | echo '<testsuite/>' >new/r.xml              | no test ran: the reports hold 0 tests
             an empty file is no report      | new              | report new/r.xml; : >new/s.xml              | a test report cannot be read: new/s.xml, line 1: the file is empty
             reports have a limit            | new              | truncate -s 2G new/r.xml                    | junit matches more than 10,000 reports, or more than 1 GiB of them
+            so has their number             | new              | touch new/{0..10000}.xml                    | junit matches more than 10,000 reports, or more than 1 GiB of them
             """)
     void theReportsDecide(String name, String patterns, String script, String reason) throws Exception {
         runWith(patterns, script);

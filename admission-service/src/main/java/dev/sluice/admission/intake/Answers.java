@@ -7,6 +7,7 @@ import dev.sluice.admission.trust.Principal;
 import dev.sluice.events.Repository;
 import dev.sluice.events.RunEvent;
 import dev.sluice.events.RunId;
+import dev.sluice.messaging.Locks;
 import dev.sluice.messaging.Outbox;
 import jakarta.inject.Singleton;
 import java.util.Optional;
@@ -23,8 +24,10 @@ public class Answers {
     private final Outbox outbox;
     private final Audit audit;
     private final RunIndex index;
+    private final Locks locks;
 
-    Answers(Outbox outbox, Audit audit, RunIndex index) {
+    Answers(Outbox outbox, Audit audit, RunIndex index, Locks locks) {
+        this.locks = locks;
         this.outbox = outbox;
         this.audit = audit;
         this.index = index;
@@ -59,7 +62,12 @@ public class Answers {
     }
 
     private void reply(Principal who, Repository repository, int pr, String text) {
-        if (who instanceof Principal.Person person && audit.recentReplies(person) < MAX_REPLIES_PER_HOUR) {
+        if (!(who instanceof Principal.Person person)) {
+            return;
+        }
+        // Comments that are answered side by side would each miss the others in the count.
+        locks.hold("replies " + person.name());
+        if (audit.recentReplies(person) < MAX_REPLIES_PER_HOUR) {
             outbox.send(new RunEvent.Replied(UUID.randomUUID().toString(), repository, pr, text));
         }
     }

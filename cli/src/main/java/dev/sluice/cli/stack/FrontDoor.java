@@ -39,7 +39,9 @@ final class FrontDoor implements AutoCloseable {
     private static final Pattern ADMISSION_PATHS = Pattern.compile("/(webhooks|api/v1/requests)(/|$)");
     private static final Pattern CACHE_PATHS = Pattern.compile("/api/v1/cache(/|$)");
     private static final Pattern PRIVATE_FOLDERS = Pattern.compile("(?i)internal|q");
-    private static final int CONNECTIONS_PER_SERVICE = 1024;
+    /** Above the 5,000 requests that may wait for logs, each of which holds one, so that they hold up no page. */
+    private static final int CONNECTIONS_PER_SERVICE = 6_000;
+
     private static final int WAITING_REQUESTS = 4096;
     private static final int IDLE_SECONDS = 300;
     private static final int CONNECT_MILLIS = 5000;

@@ -33,7 +33,6 @@
     <dependency>
       <groupId>org.jsoup</groupId>
       <artifactId>jsoup</artifactId>
-      <version>1.21.2</version>
     </dependency>
     <dependency>
       <groupId>dev.sluice</groupId>

@@ -29,6 +29,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
@@ -51,6 +52,7 @@ public final class Site implements AutoCloseable {
     public final DownloadSite downloads = new DownloadSite();
     public final StandInGitHub github;
     public final RunningSluice sluice;
+    private final List<String> expectedErrors = new CopyOnWriteArrayList<>();
     private final Path folder = Files.createTempDirectory("sluice-e2e");
 
     /** The clusters and repositories of sluice.yml. */
@@ -216,6 +218,11 @@ public final class Site implements AutoCloseable {
         return body(get(path, ADMIN), 200, type);
     }
 
+    /** Lets a service log an error with this text, which a test provokes. */
+    public void expectError(String text) {
+        expectedErrors.add(text);
+    }
+
     @Override
     public void close() throws IOException {
         try (downloads;
@@ -223,7 +230,11 @@ public final class Site implements AutoCloseable {
                 sluice) {
             // A service may recover from a fault so well that no test sees it.
             for (String service : RunningSluice.SERVICES) {
-                assertThat(sluice.log(service)).as(service + "'s log").doesNotContain("\"level\":\"ERROR\"");
+                assertThat(sluice.log(service)
+                                .lines()
+                                .filter(line -> expectedErrors.stream().noneMatch(line::contains)))
+                        .as(service + "'s log")
+                        .noneMatch(line -> line.contains("\"level\":\"ERROR\""));
             }
         } finally {
             Folders.delete(folder);

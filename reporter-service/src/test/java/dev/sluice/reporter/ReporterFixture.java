@@ -1,5 +1,9 @@
 package dev.sluice.reporter;
 
+import dev.sluice.reporter.retention.Expiring;
+import dev.sluice.messaging.Outbox;
+import dev.sluice.messaging.Recall;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
@@ -72,6 +76,12 @@ public abstract class ReporterFixture {
 
     @Inject
     protected EntityManager database;
+
+@Inject
+Outbox outbox;
+
+@Inject
+protected Recall recall;
 
     protected static StandInGitHub github;
 
@@ -171,7 +181,16 @@ public abstract class ReporterFixture {
                         + "') and not exists (select from " + due + ")"));
     }
 
-    protected boolean isTrue(String query) {
+    /** As a restore does: the database loses the run's rows, and no longer knows the memos since then. */
+protected void lose(Expiring rows, RunId run, Instant backup) {
+  outbox.flush();
+  QuarkusTransaction.requiringNew().run(() -> {
+    rows.forget(run);
+    database.createNativeQuery("delete from inbox where received_at >= ?1").setParameter(1, backup).executeUpdate();
+  });
+}
+
+protected boolean isTrue(String query) {
         return QuarkusTransaction.requiringNew()
                 .call(() -> database.createNativeQuery(query).getSingleResult().equals(true));
     }

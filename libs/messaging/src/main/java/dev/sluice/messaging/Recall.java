@@ -1,5 +1,7 @@
 package dev.sluice.messaging;
 
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+
 import dev.sluice.events.Topic;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.ShutdownEvent;
@@ -59,6 +61,8 @@ public final class Recall {
             Installation installation,
             jakarta.enterprise.event.Event<Object> observers) {
         this.kafka = new HashMap<>(kafka);
+        // Quarkus puts the inbox's group here, to which this reader would commit.
+        this.kafka.remove(ConsumerConfig.GROUP_ID_CONFIG);
         this.kafka.putAll(Map.of(
                 "allow.auto.create.topics",
                 "false",
@@ -106,8 +110,7 @@ public final class Recall {
     private void persevere() {
         for (int failures = 1; !done.isDone(); failures++) {
             try {
-                readAll();
-                done.complete(null);
+                pass(); done.complete(null);
             } catch (RuntimeException e) {
                 LOG.warnf("Cannot read what this service has sent, and will try again: %s", e);
                 LockSupport.parkNanos(Pause.after(failures).toNanos());
@@ -115,7 +118,8 @@ public final class Recall {
         }
     }
 
-    private void readAll() {
+    /** It may be repeated, also beside an instance that is at work. */
+public void pass() {
         Instant since = sql.first(
                         "select known_at from installation",
                         row -> row.getTimestamp(1).toInstant())

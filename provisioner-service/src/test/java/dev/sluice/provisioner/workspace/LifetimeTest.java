@@ -1,5 +1,7 @@
 package dev.sluice.provisioner.workspace;
 
+import dev.sluice.messaging.Recall;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptEvent.CancelRequested;
@@ -47,6 +49,9 @@ class LifetimeTest extends Requester {
 
     @Inject
     Lanes lanes;
+
+@Inject
+Recall recall;
 
     private AttemptSpec own;
     private AttemptSpec shared;
@@ -199,7 +204,25 @@ class LifetimeTest extends Requester {
         }
     }
 
-    private WorkspaceReady start(int cell, AttemptSpec spec) {
+    @ParameterizedTest
+@CsvSource({"false", "true"})
+void aRestoredDatabaseRemovesAWorkspaceThoughItHearsOfTheEndFirst(boolean shares) {
+  AttemptSpec spec = shares ? shared : own;
+  WorkspaceReady ready = start(0, spec);
+  QuarkusTransaction.requiringNew().run(() -> workspaces.delete("run", run.value()));
+
+  recall.pass();
+  assertThat(holds(ready.attempt(), "stage = ?2", Stage.READY)).isTrue();
+  end(ready, CellState.PASSED);
+  announce(RunState.PASSED);
+  awaitStage(ready.attempt(), Stage.REMOVED);
+  awaitStage(sharedTree, Stage.REMOVED);
+  request(ready.attempt(), spec);
+
+  awaitGone(ready);
+}
+
+private WorkspaceReady start(int cell, AttemptSpec spec) {
         return ready(request(new AttemptId(run, cell, 1), spec));
     }
 

@@ -1,5 +1,7 @@
 package dev.sluice.reporter.artifacts;
 
+import java.time.Instant;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -44,6 +46,9 @@ class ArtifactsTest extends ReporterFixture {
 
     @Inject
     Links links;
+
+@Inject
+Artifacts artifacts;
 
     private RunInfo run;
     private AttemptId attempt;
@@ -263,7 +268,29 @@ class ArtifactsTest extends ReporterFixture {
         return socket;
     }
 
-    private void announce() {
+    @Test
+void aRestoredDatabaseRecallsTheLatestUploadOnce() throws Exception {
+  announce();
+  Instant backup = Instant.now();
+  put(new Tar().file("replaced", "old"));
+  Tar many = new Tar();
+  for (int i = 0; i < 1_001; i++) {
+    many.file("a-name-that-makes-its-memo-need-two-records-" + i, "text " + i);
+  }
+  put(many);
+  ArtifactList.Files files = read(api + "/" + attempt + "?list", ArtifactList.Files.class);
+  lose(artifacts, run.id(), backup);
+  assertThat(read(api, ArtifactList.class).bundles()).isEmpty();
+
+  recall.pass();
+  recall.pass();
+
+  assertThat(files.files()).hasSize(1_001);
+  assertThat(read(api + "/" + attempt + "?list", ArtifactList.Files.class)).isEqualTo(files);
+  assertThat(fetch(internal, SERVICE_TOKEN).body()).asString().contains("text 1000");
+}
+
+private void announce() {
         settle(change(run, 1, RunState.RUNNING, CellState.RUNNING));
     }
 

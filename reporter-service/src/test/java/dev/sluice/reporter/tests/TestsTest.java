@@ -1,5 +1,7 @@
 package dev.sluice.reporter.tests;
 
+import java.time.Instant;
+
 import static dev.sluice.api.TestCase.Outcome.FAILED;
 import static dev.sluice.api.TestCase.Outcome.FLAKY;
 import static dev.sluice.api.TestCase.Outcome.PASSED;
@@ -208,7 +210,23 @@ class TestsTest extends ReporterFixture {
         }
     }
 
-    private static TestCase test(String name, TestCase.Outcome outcome) {
+    @Test
+void aRestoredDatabaseRecallsTheCountsAndTheFailures() throws Exception {
+  RunInfo run = local(repository);
+  announce(run, "test", 1);
+  Instant backup = Instant.now();
+  put(new AttemptId(run.id(), 0, 1), test("good", PASSED), test("broken", FAILED));
+  TestList list = listOf(run);
+  lose(tests, run.id(), backup);
+  assertThat(listOf(run).counts()).isEmpty();
+
+  recall.pass();
+
+  assertThat(listOf(run)).isEqualTo(list);
+  assertThat(notable(list)).containsExactly("1 broken failed");
+}
+
+private static TestCase test(String name, TestCase.Outcome outcome) {
         return new TestCase("suite", name, outcome, 0.5, outcome == FAILED ? name + " failed" : null, null, null, null);
     }
 

@@ -1,9 +1,5 @@
 package dev.sluice.reporter;
 
-import dev.sluice.reporter.retention.Expiring;
-import dev.sluice.messaging.Outbox;
-import dev.sluice.messaging.Recall;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
@@ -28,6 +24,9 @@ import dev.sluice.kit.github.HostedRepository;
 import dev.sluice.kit.github.StandInGitHub;
 import dev.sluice.kit.stack.ServersResource;
 import dev.sluice.kit.stack.Topics;
+import dev.sluice.messaging.Outbox;
+import dev.sluice.messaging.Recall;
+import dev.sluice.reporter.retention.Expiring;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.test.common.QuarkusTestResource;
 import io.quarkus.test.common.http.TestHTTPResource;
@@ -77,11 +76,11 @@ public abstract class ReporterFixture {
     @Inject
     protected EntityManager database;
 
-@Inject
-Outbox outbox;
+    @Inject
+    Outbox outbox;
 
-@Inject
-protected Recall recall;
+    @Inject
+    protected Recall recall;
 
     protected static StandInGitHub github;
 
@@ -182,15 +181,17 @@ protected Recall recall;
     }
 
     /** As a restore does: the database loses the run's rows, and no longer knows the memos since then. */
-protected void lose(Expiring rows, RunId run, Instant backup) {
-  outbox.flush();
-  QuarkusTransaction.requiringNew().run(() -> {
-    rows.forget(run);
-    database.createNativeQuery("delete from inbox where received_at >= ?1").setParameter(1, backup).executeUpdate();
-  });
-}
+    protected void lose(Expiring rows, RunId run, Instant backup) {
+        outbox.flush();
+        QuarkusTransaction.requiringNew().run(() -> {
+            rows.forget(run);
+            database.createNativeQuery("delete from inbox where received_at >= ?1")
+                    .setParameter(1, backup)
+                    .executeUpdate();
+        });
+    }
 
-protected boolean isTrue(String query) {
+    protected boolean isTrue(String query) {
         return QuarkusTransaction.requiringNew()
                 .call(() -> database.createNativeQuery(query).getSingleResult().equals(true));
     }

@@ -1,7 +1,5 @@
 package dev.sluice.messaging;
 
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-
 import dev.sluice.events.Topic;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.ShutdownEvent;
@@ -21,6 +19,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.TopicPartition;
@@ -110,7 +109,8 @@ public final class Recall {
     private void persevere() {
         for (int failures = 1; !done.isDone(); failures++) {
             try {
-                pass(); done.complete(null);
+                pass();
+                done.complete(null);
             } catch (RuntimeException e) {
                 LOG.warnf("Cannot read what this service has sent, and will try again: %s", e);
                 LockSupport.parkNanos(Pause.after(failures).toNanos());
@@ -119,7 +119,7 @@ public final class Recall {
     }
 
     /** It may be repeated, also beside an instance that is at work. */
-public void pass() {
+    public void pass() {
         Instant since = sql.first(
                         "select known_at from installation",
                         row -> row.getTimestamp(1).toInstant())

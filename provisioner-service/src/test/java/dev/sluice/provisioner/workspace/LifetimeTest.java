@@ -1,7 +1,5 @@
 package dev.sluice.provisioner.workspace;
 
-import dev.sluice.messaging.Recall;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.sluice.events.AttemptEvent.CancelRequested;
@@ -18,6 +16,7 @@ import dev.sluice.events.RunState;
 import dev.sluice.events.Trigger;
 import dev.sluice.events.WorkspaceEvent.WorkspaceReady;
 import dev.sluice.kit.stack.Await;
+import dev.sluice.messaging.Recall;
 import dev.sluice.provisioner.Requester;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.test.junit.QuarkusTest;
@@ -50,8 +49,8 @@ class LifetimeTest extends Requester {
     @Inject
     Lanes lanes;
 
-@Inject
-Recall recall;
+    @Inject
+    Recall recall;
 
     private AttemptSpec own;
     private AttemptSpec shared;
@@ -205,24 +204,24 @@ Recall recall;
     }
 
     @ParameterizedTest
-@CsvSource({"false", "true"})
-void aRestoredDatabaseRemovesAWorkspaceThoughItHearsOfTheEndFirst(boolean shares) {
-  AttemptSpec spec = shares ? shared : own;
-  WorkspaceReady ready = start(0, spec);
-  QuarkusTransaction.requiringNew().run(() -> workspaces.delete("run", run.value()));
+    @CsvSource({"false", "true"})
+    void aRestoredDatabaseRemovesAWorkspaceThoughItHearsOfTheEndFirst(boolean shares) {
+        AttemptSpec spec = shares ? shared : own;
+        WorkspaceReady ready = start(0, spec);
+        QuarkusTransaction.requiringNew().run(() -> workspaces.delete("run", run.value()));
 
-  recall.pass();
-  assertThat(holds(ready.attempt(), "stage = ?2", Stage.READY)).isTrue();
-  end(ready, CellState.PASSED);
-  announce(RunState.PASSED);
-  awaitStage(ready.attempt(), Stage.REMOVED);
-  awaitStage(sharedTree, Stage.REMOVED);
-  request(ready.attempt(), spec);
+        recall.pass();
+        assertThat(holds(ready.attempt(), "stage = ?2", Stage.READY)).isTrue();
+        end(ready, CellState.PASSED);
+        announce(RunState.PASSED);
+        awaitStage(ready.attempt(), Stage.REMOVED);
+        awaitStage(sharedTree, Stage.REMOVED);
+        request(ready.attempt(), spec);
 
-  awaitGone(ready);
-}
+        awaitGone(ready);
+    }
 
-private WorkspaceReady start(int cell, AttemptSpec spec) {
+    private WorkspaceReady start(int cell, AttemptSpec spec) {
         return ready(request(new AttemptId(run, cell, 1), spec));
     }
 

@@ -1,7 +1,5 @@
 package dev.sluice.reporter.artifacts;
 
-import java.time.Instant;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -30,6 +28,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,8 +46,8 @@ class ArtifactsTest extends ReporterFixture {
     @Inject
     Links links;
 
-@Inject
-Artifacts artifacts;
+    @Inject
+    Artifacts artifacts;
 
     private RunInfo run;
     private AttemptId attempt;
@@ -269,28 +268,29 @@ Artifacts artifacts;
     }
 
     @Test
-void aRestoredDatabaseRecallsTheLatestUploadOnce() throws Exception {
-  announce();
-  Instant backup = Instant.now();
-  put(new Tar().file("replaced", "old"));
-  Tar many = new Tar();
-  for (int i = 0; i < 1_001; i++) {
-    many.file("a-name-that-makes-its-memo-need-two-records-" + i, "text " + i);
-  }
-  put(many);
-  ArtifactList.Files files = read(api + "/" + attempt + "?list", ArtifactList.Files.class);
-  lose(artifacts, run.id(), backup);
-  assertThat(read(api, ArtifactList.class).bundles()).isEmpty();
+    void aRestoredDatabaseRecallsTheLatestUploadOnce() throws Exception {
+        announce();
+        Instant backup = Instant.now();
+        put(new Tar().file("replaced", "old"));
+        Tar many = new Tar();
+        for (int i = 0; i < 1_001; i++) {
+            many.file("a-name-that-makes-its-memo-need-two-records-" + i, "text " + i);
+        }
+        put(many);
+        ArtifactList.Files files = read(api + "/" + attempt + "?list", ArtifactList.Files.class);
+        lose(artifacts, run.id(), backup);
+        assertThat(read(api, ArtifactList.class).bundles()).isEmpty();
 
-  recall.pass();
-  recall.pass();
+        recall.pass();
+        recall.pass();
 
-  assertThat(files.files()).hasSize(1_001);
-  assertThat(read(api + "/" + attempt + "?list", ArtifactList.Files.class)).isEqualTo(files);
-  assertThat(fetch(internal, SERVICE_TOKEN).body()).asString().contains("text 1000");
-}
+        assertThat(files.files()).hasSize(1_001);
+        assertThat(read(api + "/" + attempt + "?list", ArtifactList.Files.class))
+                .isEqualTo(files);
+        assertThat(fetch(internal, SERVICE_TOKEN).body()).asString().contains("text 1000");
+    }
 
-private void announce() {
+    private void announce() {
         settle(change(run, 1, RunState.RUNNING, CellState.RUNNING));
     }
 

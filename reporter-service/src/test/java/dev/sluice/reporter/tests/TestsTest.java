@@ -1,7 +1,5 @@
 package dev.sluice.reporter.tests;
 
-import java.time.Instant;
-
 import static dev.sluice.api.TestCase.Outcome.FAILED;
 import static dev.sluice.api.TestCase.Outcome.FLAKY;
 import static dev.sluice.api.TestCase.Outcome.PASSED;
@@ -30,6 +28,7 @@ import io.quarkus.test.junit.QuarkusTest;
 import jakarta.inject.Inject;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -211,22 +210,22 @@ class TestsTest extends ReporterFixture {
     }
 
     @Test
-void aRestoredDatabaseRecallsTheCountsAndTheFailures() throws Exception {
-  RunInfo run = local(repository);
-  announce(run, "test", 1);
-  Instant backup = Instant.now();
-  put(new AttemptId(run.id(), 0, 1), test("good", PASSED), test("broken", FAILED));
-  TestList list = listOf(run);
-  lose(tests, run.id(), backup);
-  assertThat(listOf(run).counts()).isEmpty();
+    void aRestoredDatabaseRecallsTheCountsAndTheFailures() throws Exception {
+        RunInfo run = local(repository);
+        announce(run, "test", 1);
+        Instant backup = Instant.now();
+        put(new AttemptId(run.id(), 0, 1), test("good", PASSED), test("broken", FAILED));
+        TestList list = listOf(run);
+        lose(tests, run.id(), backup);
+        assertThat(listOf(run).counts()).isEmpty();
 
-  recall.pass();
+        recall.pass();
 
-  assertThat(listOf(run)).isEqualTo(list);
-  assertThat(notable(list)).containsExactly("1 broken failed");
-}
+        assertThat(listOf(run)).isEqualTo(list);
+        assertThat(notable(list)).containsExactly("1 broken failed");
+    }
 
-private static TestCase test(String name, TestCase.Outcome outcome) {
+    private static TestCase test(String name, TestCase.Outcome outcome) {
         return new TestCase("suite", name, outcome, 0.5, outcome == FAILED ? name + " failed" : null, null, null, null);
     }
 

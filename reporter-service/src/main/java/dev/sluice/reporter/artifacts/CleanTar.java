@@ -1,5 +1,6 @@
 package dev.sluice.reporter.artifacts;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.sluice.events.Harvest;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
@@ -218,10 +220,25 @@ final class CleanTar extends InputStream {
     /** The library writes only the header, so that a file's bytes need not pass through it in blocks of 512. */
     private static byte[] encode(TarArchiveEntry entry) throws IOException {
         ByteArrayOutputStream header = new ByteArrayOutputStream(BLOCK);
+        entry.setName(fitted(entry.getName(), TarConstants.LF_GNUTYPE_LONGNAME, header));
+        entry.setLinkName(fitted(entry.getLinkName(), TarConstants.LF_GNUTYPE_LONGLINK, header));
         TarArchiveOutputStream tar = new TarArchiveOutputStream(header, "UTF-8");
-        tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_POSIX);
         tar.setBigNumberMode(TarArchiveOutputStream.BIGNUMBER_POSIX);
         tar.putArchiveEntry(entry);
         return header.toByteArray();
+    }
+
+    /** Puts a long name in an entry of its own. The library would too, but takes quadratic time to shorten it. */
+    private static String fitted(String name, byte kind, ByteArrayOutputStream header) throws IOException {
+        byte[] whole = name.getBytes(UTF_8);
+        if (whole.length < TarConstants.NAMELEN) {
+            return name;
+        }
+        TarArchiveEntry carrier = new TarArchiveEntry(TarConstants.GNU_LONGLINK, kind);
+        carrier.setSize(whole.length + 1L);
+        carrier.setModTime(0);
+        header.write(encode(carrier));
+        header.write(Arrays.copyOf(whole, (whole.length / BLOCK + 1) * BLOCK));
+        return "long-name";
     }
 }

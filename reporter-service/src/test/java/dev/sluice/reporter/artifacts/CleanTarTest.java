@@ -88,6 +88,21 @@ class CleanTarTest {
     }
 
     @Test
+    void aPathMayHave1024BytesAndANameInIt255() throws IOException {
+        List<String> kept = List.of(
+                "a".repeat(99),
+                "a".repeat(100),
+                "é".repeat(127) + "a",
+                "b/".repeat(255) + "c",
+                "b/".repeat(255) + "cc",
+                "d/".repeat(511) + "dd");
+        Tar tar = new Tar().file("é".repeat(128), "").file("d/".repeat(511) + "ddd", "");
+        kept.forEach(path -> tar.file(path, "x"));
+
+        assertThat(namesIn(clean(tar).bytes())).isEqualTo(kept);
+    }
+
+    @Test
     void whatIsPastALimitIsLeftOut() throws IOException {
         Tar many = new Tar().file("big", "12345678901");
         IntStream.range(0, 9).forEach(i -> many.file("f" + i, "12345"));

@@ -19,7 +19,9 @@ record OlderDatabase(String service) implements Fault {
 
     @Override
     public void strike(Scene scene, Random random) throws IOException, InterruptedException {
-        try (Connection connection = scene.rig.database("postgres").connect();
+        // What admission accepts from now on is about to be erased, and only GitHub still has it.
+scene.rig.webhooks.listAccepted(service.equals("admission"));
+try (Connection connection = scene.rig.database("postgres").connect();
                 Statement sql = connection.createStatement()) {
             shutOut(sql);
             sql.execute("create database backup template %1$s owner %1$s".formatted(service));
@@ -35,6 +37,7 @@ record OlderDatabase(String service) implements Fault {
             throw new IOException(e);
         }
         Await.until(service + " is ready again", () -> scene.rig.isReady(service));
+scene.rig.webhooks.listAccepted(false);
     }
 
     private void shutOut(Statement sql) throws SQLException {

@@ -27,6 +27,7 @@ public final class Webhooks implements AutoCloseable {
     private final ExecutorService senders = Executors.newCachedThreadPool();
     private final Deque<Webhook> heldBack = new ArrayDeque<>();
     private Mishap mishap = Mishap.NONE;
+private volatile boolean listsAccepted;
 
     /** @param doors which take turns */
     Webhooks(StandInGitHub github, List<URI> doors) {
@@ -55,12 +56,16 @@ public final class Webhooks implements AutoCloseable {
         senders.execute(() -> late.forEach(this::deliver));
     }
 
-    private void deliver(Webhook webhook) {
+    /** GitHub lists them all. Here an accepted one is usually left off, so that recovery cannot make up for its loss. */
+public void listAccepted(boolean listed) {
+listsAccepted = listed;
+}
+
+private void deliver(Webhook webhook) {
         try {
             int status = webhook.deliverTo(doors.get(sent.getAndIncrement() % doors.size()))
                     .statusCode();
-            // An accepted one stays off the list, so that recovery cannot make up for its loss.
-            if (status != 202) {
+            if (status != 202 || listsAccepted) {
                 github.listDelivery(webhook, Instant.now(), status);
             }
         } catch (UncheckedIOException e) {

@@ -14,21 +14,19 @@ public final class Bench {
         void measure(Rig rig) throws IOException, InterruptedException;
     }
 
-    private static final Map<String, Benchmark> ALL = new TreeMap<>(Map.of(
-            "own-time",
-            OwnTime::measure,
-            "language",
-            Language::measure,
-            "scheduler",
-            Scheduler::measure,
-            "warm-toolchain",
-            Provisioning::warm,
-            "workspace",
-            Provisioning::workspace,
-            "large-toolchain",
-            Provisioning::install,
-            "reports",
-            rig -> Reports.measure(rig, Reports.parts().values())));
+    private static final Map<String, Benchmark> ALL = new TreeMap<>(Map.ofEntries(
+            Map.entry("side-by-side", SideBySide::measure),
+            Map.entry("own-time", OwnTime::measure),
+            Map.entry("crowd", Crowd::measure),
+            Map.entry("growth", Growth::measure),
+            Map.entry("commands", Commands::measure),
+            Map.entry("soak", Soak::measure),
+            Map.entry("language", Language::measure),
+            Map.entry("scheduler", Scheduler::measure),
+            Map.entry("warm-toolchain", Provisioning::warm),
+            Map.entry("workspace", Provisioning::workspace),
+            Map.entry("large-toolchain", Provisioning::install),
+            Map.entry("reports", rig -> Reports.measure(rig, Reports.parts().values()))));
 
     private Bench() {}
 
@@ -37,6 +35,7 @@ public final class Bench {
         Map<String, Benchmark> named = new TreeMap<>(ALL);
         Reports.parts()
                 .forEach((name, part) -> named.put("reports:" + name, rig -> Reports.measure(rig, List.of(part))));
+        named.put("class-list", ClassList::write);
         if (!named.keySet().containsAll(chosen)) {
             System.err.println("usage: testing/bench/run [" + String.join(" | ", named.keySet()) + "]...");
             System.exit(2);

@@ -1,6 +1,8 @@
 package dev.sluice.bench;
 
 import java.lang.management.ManagementFactory;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -17,6 +19,34 @@ final class Figures {
                 machine.getAvailableProcessors(),
                 machine.getSystemLoadAverage(),
                 when);
+    }
+
+    static void heading(String text) {
+        System.out.println(text);
+    }
+
+    /** A figure that has a target, which it must not exceed. */
+    static void atMost(String what, double value, double limit, String unit) {
+        judged(what, value, unit, "at most", limit, value <= limit);
+    }
+
+    static void atLeast(String what, double value, double limit, String unit) {
+        judged(what, value, unit, "at least", limit, value >= limit);
+    }
+
+    private static void judged(String what, double value, String unit, String relation, double limit, boolean met) {
+        print(
+                what,
+                rounded(value),
+                "%s; target %s %s: %s".formatted(unit, relation, rounded(limit), met ? "met" : "MISSED"));
+    }
+
+    static BigDecimal rounded(double value) {
+        return BigDecimal.valueOf(value).setScale(value < 10 ? 2 : value < 100 ? 1 : 0, RoundingMode.HALF_UP);
+    }
+
+    static double millis(Duration time) {
+        return time.toNanos() / 1e6;
     }
 
     static void print(String what, Duration time) {

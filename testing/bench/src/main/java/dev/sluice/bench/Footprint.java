@@ -3,22 +3,27 @@ package dev.sluice.bench;
 import dev.sluice.kit.slurm.LabCluster;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What Sluice costs a cluster, seen from the cluster's side. */
 record Footprint(LabCluster cluster) {
-    /** The kernel counts a process's time in these. */
-    private static final double TICKS_PER_SECOND = 100;
 
     /** Every RPC that the controller has had from Sluice's account. */
     long rpcs() {
         Matcher count = Pattern.compile("(?m)^\\s*" + cluster.user() + "\\s.*?count:(\\d+)")
                 .matcher(cluster.asAdmin("sdiag"));
         return count.find() ? Long.parseLong(count.group(1)) : 0;
+    }
+
+    /** Every RPC that the controller has had, those of its nodes too, but for sdiag's own. */
+    long allRpcs() {
+        return Pattern.compile("(?m)^\\s+(?!REQUEST_STATS_INFO)(?:REQUEST|MESSAGE)_\\w+\\s+\\(\\s*\\d+\\) count:(\\d+)")
+                .matcher(cluster.asAdmin("sdiag"))
+                .results()
+                .mapToLong(type -> Long.parseLong(type.group(1)))
+                .sum();
     }
 
     long jobs() {
@@ -36,31 +41,12 @@ record Footprint(LabCluster cluster) {
 
     /** The share of a core that all that runs below the cluster's sshd uses over the time. Jobs run below slurmd. */
     double helpersPercent(Duration time) throws IOException, InterruptedException {
-        long before = ticks();
-        Thread.sleep(time.toMillis());
-        return Math.round((ticks() - before) / TICKS_PER_SECOND / time.toSeconds() * 10_000) / 100.0;
+        return Math.round(ProcessorTime.percentOfACore(sshd(), time) * 100) / 100.0;
     }
 
-    private long ticks() throws IOException {
+    private ProcessHandle sshd() throws IOException {
         String pid = Files.readString(cluster.lab().resolve(cluster.name()).resolve("run/sshd.pid"))
                 .replaceFirst("(?s) .*", "");
-        long ticks = 0;
-        for (ProcessHandle process : ProcessHandle.of(Long.parseLong(pid))
-                .orElseThrow()
-                .descendants()
-                .toList()) {
-            try {
-                String stat = Files.readString(Path.of("/proc/" + process.pid() + "/stat"));
-                // Its own user and system time, and those of the children that it has waited for.
-                ticks += Arrays.stream(stat.substring(stat.lastIndexOf(')') + 2).split(" "), 11, 15)
-                        .mapToLong(Long::parseLong)
-                        .sum();
-            } catch (IOException e) {
-                if (process.isAlive()) {
-                    throw e;
-                }
-            }
-        }
-        return ticks;
+        return ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
     }
 }

@@ -20,6 +20,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Map;
 
 /** What a benchmark runs Sluice against: the stand-in GitHub and the lab. It serves acme/*. */
@@ -44,8 +48,13 @@ final class Rig implements AutoCloseable {
     /** Every JVM of it gets that heap at most. */
     RunningSluice startWithHeap(String heap, String cluster, String clusterYaml)
             throws IOException, InterruptedException {
+        return startWithJavaOptions("-Xmx" + heap, cluster, clusterYaml);
+    }
+
+    RunningSluice startWithJavaOptions(String options, String cluster, String clusterYaml)
+            throws IOException, InterruptedException {
         return RunningSluice.start(
-                settings(cluster, clusterYaml), folder.resolve("data"), Map.of("_JAVA_OPTIONS", "-Xmx" + heap));
+                settings(cluster, clusterYaml), folder.resolve("data"), Map.of("_JAVA_OPTIONS", options));
     }
 
     private Path settings(String cluster, String clusterYaml) throws IOException {
@@ -79,6 +88,18 @@ final class Rig implements AutoCloseable {
             throw new IllegalStateException(path + " answered " + answer.statusCode());
         }
         return answer.body();
+    }
+
+    /** @param rows a table, and any condition */
+    static long count(RunningSluice sluice, String service, String rows) {
+        try (Connection connection = sluice.database(service).connect();
+                Statement sql = connection.createStatement();
+                ResultSet count = sql.executeQuery("select count(*) from " + rows)) {
+            count.next();
+            return count.getLong(1);
+        } catch (SQLException | IOException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static RunId run(RunningSluice sluice, HostedRepository repository, String pipeline)

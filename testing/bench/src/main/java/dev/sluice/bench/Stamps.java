@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.sluice.kit.slurm.LabCluster;
 import java.io.IOException;
 import java.io.InputStream;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 
 /** The moments at which things happened on the cluster, as files. */
@@ -23,12 +23,16 @@ final class Stamps {
         cluster.asUser("rm -rf " + folder + " && mkdir " + folder);
         Path commands = Files.createDirectories(cluster.home().resolve("stamping"));
         for (String command : List.of("sbatch", "scancel")) {
-            try (InputStream stamping = requireNonNull(Stamps.class.getResourceAsStream("stamp.sh"))) {
-                Files.copy(stamping, commands.resolve(command), StandardCopyOption.REPLACE_EXISTING);
-            }
-            Files.setPosixFilePermissions(commands.resolve(command), PosixFilePermissions.fromString("rwxr-xr-x"));
+            installScript("stamp.sh", commands.resolve(command));
         }
         Files.writeString(cluster.home().resolve(".bashrc"), "PATH=" + commands + ":$PATH\n");
+    }
+
+    static void installScript(String resource, Path place) throws IOException {
+        try (InputStream script = requireNonNull(Stamps.class.getResourceAsStream(resource))) {
+            Files.copy(script, place, StandardCopyOption.REPLACE_EXISTING);
+        }
+        Files.setPosixFilePermissions(place, PosixFilePermissions.fromString("rwxr-xr-x"));
     }
 
     /** How often sbatch has been called. */
@@ -43,8 +47,8 @@ final class Stamps {
     /** Deletes the stamp, so that the next run cannot be credited with it. */
     Instant take(String name) throws IOException {
         Path file = folder.resolve(name);
-        long micros = Long.parseLong(Files.readString(file).replaceAll("\\D", ""));
+        BigDecimal seconds = new BigDecimal(Files.readString(file).strip().replace(',', '.'));
         Files.delete(file);
-        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
+        return Instant.EPOCH.plusNanos(seconds.movePointRight(9).longValueExact());
     }
 }

@@ -3,15 +3,11 @@ package dev.sluice.bench;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.sluice.embedded.Database;
-import dev.sluice.embedded.Ports;
-import dev.sluice.embedded.Secrets;
 import dev.sluice.events.RunId;
 import dev.sluice.events.RunState;
+import dev.sluice.kit.stack.RunningSluice;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -50,7 +46,7 @@ final class StoredRuns {
                 """));
         site.awaitCollected(original, RunState.FAILED);
         Instant start = Instant.now();
-        copy(site.sluice().data(), original);
+        copy(site.sluice(), original);
         Figures.print("100,000 runs of three cells, stored by SQL in", Duration.between(start, Instant.now()));
 
         Visitor admin = site.admin();
@@ -92,17 +88,9 @@ final class StoredRuns {
         Figures.print(what, Samples.of(times.subList(WARM_UPS, times.size()), time -> time));
     }
 
-    private static void copy(Path data, RunId original) throws IOException {
-        int port = Integer.parseInt(
-                Files.readAllLines(data.resolve("postgres/data/postmaster.pid")).get(3));
-        Database reporter = new Database(
-                Ports.LOOPBACK,
-                port,
-                "reporter",
-                "reporter",
-                new Secrets(data.resolve("secrets")).value("reporter.database"));
+    private static void copy(RunningSluice sluice, RunId original) throws IOException {
         try (InputStream script = requireNonNull(StoredRuns.class.getResourceAsStream("copy-run.sql"));
-                Connection connection = reporter.connect();
+                Connection connection = sluice.database("reporter").connect();
                 Statement sql = connection.createStatement()) {
             sql.execute(new String(script.readAllBytes(), UTF_8)
                     .replace("ORIGINAL", original.value())

@@ -20,8 +20,8 @@ record OlderDatabase(String service) implements Fault {
     @Override
     public void strike(Scene scene, Random random) throws IOException, InterruptedException {
         // What admission accepts from now on is about to be erased, and only GitHub still has it.
-scene.rig.webhooks.listAccepted(service.equals("admission"));
-try (Connection connection = scene.rig.database("postgres").connect();
+        scene.rig.webhooks.listAccepted(service.equals("admission"));
+        try (Connection connection = scene.rig.database("postgres").connect();
                 Statement sql = connection.createStatement()) {
             shutOut(sql);
             sql.execute("create database backup template %1$s owner %1$s".formatted(service));
@@ -37,7 +37,7 @@ try (Connection connection = scene.rig.database("postgres").connect();
             throw new IOException(e);
         }
         Await.until(service + " is ready again", () -> scene.rig.isReady(service));
-scene.rig.webhooks.listAccepted(false);
+        scene.rig.webhooks.listAccepted(false);
     }
 
     private void shutOut(Statement sql) throws SQLException {

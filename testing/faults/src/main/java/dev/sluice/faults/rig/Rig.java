@@ -1,7 +1,6 @@
 package dev.sluice.faults.rig;
 
 import dev.sluice.embedded.Database;
-import dev.sluice.embedded.Ports;
 import dev.sluice.faults.check.Execution;
 import dev.sluice.faults.check.Marks;
 import dev.sluice.kit.download.DownloadSite;
@@ -144,15 +143,7 @@ public final class Rig implements AutoCloseable {
 
     /** As the superuser. */
     public Database database(String name) throws IOException {
-        int databasePort = Integer.parseInt(Files.readAllLines(data.resolve("postgres/data/postmaster.pid"))
-                .get(3)
-                .strip());
-        return new Database(
-                Ports.LOOPBACK,
-                databasePort,
-                name,
-                "postgres",
-                Files.readString(data.resolve("secrets/postgres")).strip());
+        return sluice.database(name);
     }
 
     public HttpResponse<String> get(URI url) throws IOException, InterruptedException {

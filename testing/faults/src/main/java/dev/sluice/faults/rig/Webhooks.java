@@ -27,7 +27,7 @@ public final class Webhooks implements AutoCloseable {
     private final ExecutorService senders = Executors.newCachedThreadPool();
     private final Deque<Webhook> heldBack = new ArrayDeque<>();
     private Mishap mishap = Mishap.NONE;
-private volatile boolean listsAccepted;
+    private volatile boolean listsAccepted;
 
     /** @param doors which take turns */
     Webhooks(StandInGitHub github, List<URI> doors) {
@@ -57,11 +57,11 @@ private volatile boolean listsAccepted;
     }
 
     /** GitHub lists them all. Here an accepted one is usually left off, so that recovery cannot make up for its loss. */
-public void listAccepted(boolean listed) {
-listsAccepted = listed;
-}
+    public void listAccepted(boolean listed) {
+        listsAccepted = listed;
+    }
 
-private void deliver(Webhook webhook) {
+    private void deliver(Webhook webhook) {
         try {
             int status = webhook.deliverTo(doors.get(sent.getAndIncrement() % doors.size()))
                     .statusCode();

@@ -1,5 +1,6 @@
 package dev.sluice.kit.stack;
 
+import dev.sluice.embedded.Database;
 import dev.sluice.embedded.Ports;
 import java.io.IOException;
 import java.io.InputStream;
@@ -102,6 +103,19 @@ public final class RunningSluice implements AutoCloseable {
             client.load(file);
         }
         return client.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, client::getProperty));
+    }
+
+    /** As the superuser. */
+    public Database database(String name) throws IOException {
+        int databasePort = Integer.parseInt(Files.readAllLines(data.resolve("postgres/data/postmaster.pid"))
+                .get(3)
+                .strip());
+        return new Database(
+                Ports.LOOPBACK,
+                databasePort,
+                name,
+                "postgres",
+                Files.readString(data.resolve("secrets/postgres")).strip());
     }
 
     /** Of a service, kafka or postgres. */

@@ -13,9 +13,23 @@ cp "$checkout/cli/target/sluice-cli.jar" "$package/lib/"
 cp "$checkout/deploy/distribution/src/main/sh/typical.yml" "$package/lib/"
 cp -RP "$checkout/libs/embedded/target/libexec" "$package/libexec"
 rm "$package/libexec/postgres.source"
-for service in admission provisioner scheduler reporter; do
-  cp -R "$checkout/$service-service/target/quarkus-app" "$package/libexec/$service"
+install -m 755 "$checkout/deploy/distribution/src/main/sh/archive-classes.sh" "$package/libexec/"
+cp "$checkout/deploy/distribution/src/main/classes/"*.gz "$package/libexec/"
+services=(admission provisioner scheduler reporter)
+for service in "${services[@]}"; do
+  mkdir "$package/libexec/$service"
+  cp -R "$checkout/$service-service/target/lib" "$package/libexec/$service/"
+  cp "$checkout/$service-service/target/"*-runner.jar "$package/libexec/$service/service.jar"
 done
+
+# Libraries come first on every service's class path, so that one archive of their classes fits all four.
+# An extension of Quarkus stays with its services, unless all have the same one.
+mkdir "$package/libexec/libraries"
+(cd "$package/libexec" && for service in "${services[@]}"; do (cd "$service/lib" && sha1sum -- *); done) | sort | uniq -c |
+  while read -r count _ jar; do
+    [[ $jar != *dev.sluice.* && ($count == "${#services[@]}" || ($jar != io.quarkus* && $jar != modified-*)) ]] || continue
+    for copy in "$package"/libexec/*/lib/"$jar"; do mv -f "$copy" "$package/libexec/libraries/"; done
+  done
 
 # Most jars come several times. As hard links they take the disk and the page cache once.
 cd "$package"
@@ -24,7 +38,8 @@ find . -name '*.jar' -size +64k -print0 | xargs -0 sha1sum | sort | while read -
   if [[ $sum == "$previous" ]]; then ln -f "$original" "$jar"; else previous=$sum original=$jar; fi
 done
 
-# Its first call archives its classes.
+# The command's first call archives its own classes.
 bin/sluice --version >/dev/null
+libexec/archive-classes.sh
 chmod -R a+rX .
 touch ../built

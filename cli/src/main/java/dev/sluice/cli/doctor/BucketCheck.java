@@ -1,5 +1,6 @@
 package dev.sluice.cli.doctor;
 
+import dev.sluice.cli.stack.ServiceClasses;
 import dev.sluice.embedded.Jit;
 import dev.sluice.embedded.Program;
 import dev.sluice.settings.S3Settings;
@@ -9,8 +10,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Tries the bucket with the reporter's own code, in a process of its own: the SDK would slow every command's start. */
 final class BucketCheck {
@@ -20,16 +19,13 @@ final class BucketCheck {
     private BucketCheck() {}
 
     static Finding of(Path config, S3Settings s3) {
-        Path reporter = Path.of(System.getProperty("sluice.home"), "libexec", "reporter");
-        String classes = Stream.of("app/*", "lib/main/*", "lib/boot/*")
-                .map(jars -> reporter.resolve(jars).toString())
-                .collect(Collectors.joining(":"));
         // In a session of its own, so that Ctrl-C lets it remove its object.
         List<String> command = new ArrayList<>(List.of("setsid", "--wait"));
         command.addAll(Program.java(
                 "128m",
                 Jit.QUICK,
-                List.of("-cp", classes, "dev.sluice.reporter.store.BucketTrial", config.toString())));
+                new ServiceClasses("reporter")
+                        .javaArguments("dev.sluice.reporter.store.BucketTrial", config.toString())));
         try {
             Process trial = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)

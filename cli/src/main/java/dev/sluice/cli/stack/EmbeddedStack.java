@@ -109,8 +109,8 @@ public final class EmbeddedStack implements AutoCloseable {
         kafka.clientSettings()
                 .forEach((key, value) ->
                         environment.put("KAFKA_" + key.toUpperCase(Locale.ROOT).replace('.', '_'), value));
-        Path jar = supervisor.libexec().resolve(service.word()).resolve("quarkus-run.jar");
-        return new Program(service.word(), service.command(jar), environment, "TERM", List.of());
+
+        return new Program(service.word(), service.command(), environment, "TERM", List.of());
     }
 
     private boolean isReady(Service service) {

@@ -5,7 +5,6 @@ import dev.sluice.cli.Failure;
 import dev.sluice.cli.Terminal;
 import dev.sluice.settings.SettingsFile;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -68,8 +67,7 @@ public final class ServeCommand implements Callable<Integer> {
         SettingsFile.load(variables.path(Variables.CONFIG), System.getenv());
         // JGit stores what it measures of a disk there, which should not be the user's home.
         List<String> words = new ArrayList<>(List.of("env", "XDG_CONFIG_HOME=" + variables.path(Variables.DATA)));
-        words.addAll(service.command(
-                Path.of(System.getProperty("sluice.home"), "libexec", service.word(), "quarkus-run.jar")));
+        words.addAll(service.command());
         return words.stream()
                 .map(word -> "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "));

@@ -3,7 +3,7 @@ package dev.sluice.cli.stack;
 import dev.sluice.embedded.Jit;
 import dev.sluice.embedded.Program;
 import dev.sluice.events.Word;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** In the order of their ports, which follow the front door's. */
@@ -27,7 +27,9 @@ enum Service implements Word {
         return frontDoorPort + portOffset;
     }
 
-    List<String> command(Path jar) {
-        return Program.java(maxHeap, compiler, List.of("-jar", jar.toString()));
+    List<String> command() {
+        List<String> arguments = new ArrayList<>(Jit.SOON);
+        arguments.addAll(new ServiceClasses(word()).javaArguments("io.quarkus.runner.GeneratedMain"));
+        return Program.java(maxHeap, compiler, arguments);
     }
 }

@@ -8,6 +8,7 @@ import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
@@ -60,7 +61,8 @@ public final class EmbeddedKafka {
         write(folder.resolve("client.properties"), client);
         Path readyFile = folder.resolve("ready");
         Files.deleteIfExists(readyFile);
-        List<String> arguments = List.of(
+        List<String> arguments = new ArrayList<>(Program.archive(supervisor.libexec(), NAME));
+        arguments.addAll(List.of(
                 "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
                 "-Dorg.slf4j.simpleLogger.showDateTime=true",
                 "-Dorg.slf4j.simpleLogger.dateTimeFormat=yyyy-MM-dd HH:mm:ss,SSS",
@@ -68,7 +70,7 @@ public final class EmbeddedKafka {
                 supervisor.libexec().resolve("kafka/*").toString(),
                 "dev.sluice.embedded.BrokerMain",
                 settingsFile.toString(),
-                readyFile.toString());
+                readyFile.toString()));
         return new EmbeddedKafka(
                 supervisor.start(new Program(
                         NAME, Program.java("384m", Jit.QUICK, arguments), Map.of(), "TERM", List.of(readyFile))),

@@ -8,6 +8,13 @@ public enum Jit {
     /** Only the optimizing compiler uses the processor's AES instructions, which make SSH 30 times as fast. */
     QUICK_WITH_CIPHERS;
 
+    /**
+     * For a service. Most of its code is called once or twice for each run, and Java would interpret that for a hundred runs.
+     * It costs each service about half a second at its start, and 25 MB.
+     */
+    public static final List<String> SOON = List.of(
+            "-XX:Tier3InvocationThreshold=8", "-XX:Tier3MinInvocationThreshold=4", "-XX:Tier0InvokeNotifyFreqLog=2");
+
     List<String> options() {
         return switch (this) {
             case QUICK -> List.of("-XX:TieredStopAtLevel=1");

@@ -16,16 +16,31 @@ public record Program(
     public static List<String> java(String maxHeap, Jit compiler, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xms24m",
+                // Pages cost nothing until they are used, and each growth of the heap or the metaspace takes a full
+                // collection.
+                "-Xms56m",
+                "-XX:MetaspaceSize=128m",
                 "-Xmx" + maxHeap,
                 "-Xmn16m",
                 "-XX:+UseSerialGC",
+                "-XX:+IgnoreUnrecognizedVMOptions",
+                "-XX:TrimNativeHeapInterval=10000",
                 "-XX:ReservedCodeCacheSize=128m",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError"));
         command.addAll(compiler.options());
         command.addAll(arguments);
         return command;
+    }
+
+    /** Java does without an archive of classes that is missing or does not fit. */
+    public static List<String> archive(Path libexec, String name) {
+        return List.of(
+                "-XX:SharedArchiveFile=" + libexec.resolve(name + ".jsa"),
+                // At a random address, each process would have to change, and so copy, every page of it.
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:ArchiveRelocationMode=0",
+                "-Xlog:disable");
     }
 
     @Override

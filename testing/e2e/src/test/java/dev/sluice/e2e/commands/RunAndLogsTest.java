@@ -170,8 +170,8 @@ class RunAndLogsTest {
         try (Stream<Path> files = Files.list(sluice.data().resolve("secrets"))) {
             assertThat(files)
                     .isNotEmpty()
-                    .allSatisfy(file ->
-                            assertThat(visible).contains("quarkus-run.jar").doesNotContain(Files.readString(file)));
+                    .allSatisfy(
+                            file -> assertThat(visible).contains("service.jar").doesNotContain(Files.readString(file)));
         }
     }
 

@@ -74,8 +74,7 @@ class FirstCheckTest {
         Path sluice = home.resolve("opt/sluice");
         assertThat(Stream.of("LICENSE", "README.md", "docs/first-check.md", "examples/hello/.sluice/hello.yml"))
                 .allSatisfy(file -> assertThat(sluice.resolve(file)).isRegularFile());
-        assertThat(Shell.run(sluice, "stat -c %h libexec/admission/lib/main/*hibernate-core*"))
-                .isEqualTo("4\n");
+        assertThat(Shell.run(sluice, "find . -name '*hibernate-core*' | wc -l")).isEqualTo("1\n");
 
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
         String asUser = System.getProperty("user.name").equals("root")

@@ -96,7 +96,8 @@ class IntegrationsTest {
         try (Topics kafka = new Topics(site.sluice.kafka())) {
             for (ConsumerRecord<String, byte[]> record : kafka.records()) {
                 if (Topics.header(record, "ce_source").startsWith("/sluice-")
-                        && !record.topic().endsWith("memos") && !record.topic().endsWith("dead-letters")) {
+                        && !record.topic().endsWith("memos")
+                        && !record.topic().endsWith("dead-letters")) {
                     String kind = record.topic() + " " + Topics.header(record, "ce_type");
                     assertThat(schemas).containsKey(kind);
                     assertThat(schemas.get(kind).validate(Json.MAPPER.readTree(record.value())))

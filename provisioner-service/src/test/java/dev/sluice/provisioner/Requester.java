@@ -116,7 +116,7 @@ public abstract class Requester {
                 checkout, "git init -q\n" + changes + "\ngit add -A && git commit -qm Change && git rev-parse HEAD");
     }
 
-    protected static String shell(Path folder, String script) throws Exception {
+    public static String shell(Path folder, String script) throws Exception {
         ProcessBuilder builder = new ProcessBuilder("bash", "-ec", script).directory(folder.toFile());
         builder.environment()
                 .putAll(Map.of(

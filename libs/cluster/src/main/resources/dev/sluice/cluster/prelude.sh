@@ -6,6 +6,7 @@
 # which ends early if the connection breaks. Verbs may also define `tick`, which runs every $tick_seconds.
 #
 #   request    "  VERB HAS_PAYLOAD SIZE...\n", the arguments, then any payload as "SIZE\n" and bytes, up to "0\n"
+#              If HAS_PAYLOAD is "small", the payload is an argument before the others, escaped as for printf
 #   heartbeat  "  \n"
 #   frame      "\nsluice-frame KIND STATUS SIZE SIZE\n" and two runs of bytes
 set -o pipefail
@@ -71,16 +72,22 @@ run_and_drain() {
 }
 
 answer() {
-  local verb=verb_$1 has_payload=$2 stdout_limit=$MAX_STDOUT arguments statuses
+  local verb=verb_$1 has_payload=$2 stdout_limit=$MAX_STDOUT arguments statuses input=/dev/null
   read_arguments "${@:3}"
+  if [[ $has_payload == small ]]; then
+    input=/dev/fd/7
+    # shellcheck disable=SC2059 # It holds nothing but escapes.
+    printf "${arguments[0]}" >$input
+    arguments=("${arguments[@]:1}")
+  fi
   declare -F "$verb" >/dev/null || { arguments=("$1") && verb=unknown_verb; }
-  if ((has_payload)); then
+  if [[ $has_payload == 1 ]]; then
     copy_payload | run_and_drain "$verb" "${arguments[@]}" >/dev/fd/8 2>/dev/fd/9
     statuses=("${PIPESTATUS[@]}")
     ((statuses[0] == 0)) || exit
     send_reply "${statuses[1]}"
   else
-    "$verb" "${arguments[@]}" </dev/null >/dev/fd/8 2>/dev/fd/9
+    "$verb" "${arguments[@]}" <$input >/dev/fd/8 2>/dev/fd/9
     send_reply $?
   fi
 }
@@ -93,8 +100,8 @@ unknown_verb() {
 serve() {
   local scratch heard=$SECONDS request
   cd -- "$ROOT" && scratch=$(mktemp -d) || exit
-  # Verbs write to two files that have no name, so even a killed helper leaves nothing behind.
-  exec 3>&1 8>"$scratch/out" 9>"$scratch/err" >/dev/null
+  # Verbs read and write files that have no name, so even a killed helper leaves nothing behind.
+  exec 3>&1 7>"$scratch/in" 8>"$scratch/out" 9>"$scratch/err" >/dev/null
   rm -r -- "$scratch"
   frame ready 0 '' ''
   while ((SECONDS - heard <= patience_seconds)); do

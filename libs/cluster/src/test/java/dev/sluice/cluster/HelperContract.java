@@ -99,7 +99,7 @@ abstract class HelperContract {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {0, 1, 9_000_001})
+    @ValueSource(ints = {0, 1, 8_192, 8_193, 9_000_001})
     void aPayloadArrivesWholeOrIsSkipped(int size) throws Exception {
         byte[] bytes = new byte[size];
         new Random(size).nextBytes(bytes);

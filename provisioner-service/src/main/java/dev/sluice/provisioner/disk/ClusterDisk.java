@@ -1,5 +1,7 @@
 package dev.sluice.provisioner.disk;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.sluice.cluster.Cluster;
 import dev.sluice.cluster.HelperScript;
 import dev.sluice.cluster.Reply;
@@ -16,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jboss.logging.Logger;
 
 /** This installation's caches and workspaces on one cluster. The header of folders.sh draws them. */
@@ -36,6 +39,9 @@ public final class ClusterDisk implements AutoCloseable {
     private final Helpers helpers;
     private final Helpers cleaners;
     private final Map<String, Stock> stocks = new ConcurrentHashMap<>();
+
+    /** The spares that checkouts have taken or missed, each with the last such tree. */
+    private final Map<String, List<String>> wantedSpares = new ConcurrentHashMap<>();
 
     /** Absolute paths on the cluster. */
     public record Places(String tree, String control) {}
@@ -82,7 +88,18 @@ public final class ClusterDisk implements AutoCloseable {
             reply = transfer.run(true);
         }
         expect(reply, "cannot check out " + source.top().sha());
+        source.spare().ifPresent(spare -> wantedSpares.put(spare, Transfer.describeWithoutTags(source.top())));
         return transfer.bytes();
+    }
+
+    /** One that cannot be made costs the next checkout only time. */
+    public void makeSpares() {
+        for (String spare : List.copyOf(wantedSpares.keySet())) {
+            List<String> arguments = Stream.concat(
+                            Stream.of(spare), requireNonNull(wantedSpares.remove(spare)).stream())
+                    .toList();
+            cleaners.use(helper -> helper.call("spare", arguments, SLOW));
+        }
     }
 
     public boolean hasArtifacts(String workspace, AttemptId from) {

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** What one cache on a cluster is believed to hold. Remembering it saves a round trip; the cluster finds out when it is wrong. */
 final class Stock {
-    static final int COMMITS = 32;
+    static final int COMMITS = 16;
     private static final int TAG_LISTS = 256;
 
     /** Held during a transfer, so that attempts of one commit send it once. */

@@ -92,9 +92,14 @@ final class Transfer {
     }
 
     private Reply call(String verb, WorkTree tree, List<WorkTree> named, Delivery delivery) throws IOException {
-        List<String> arguments = new ArrayList<>(
-                List.of(workspace, source.controlTree().orElse(""), delivery.tags(), delivery.revisions()));
-        named.forEach(each -> arguments.addAll(describe(each)));
+        List<String> arguments = new ArrayList<>(List.of(
+                source.spare().orElse(""),
+                workspace,
+                source.controlTree().orElse(""),
+                delivery.tags(),
+                delivery.revisions()));
+        named.forEach(
+                each -> arguments.addAll(describe(each, each.origin().tags().digest())));
         bytes += String.join("", arguments).getBytes(UTF_8).length;
         if (delivery.wanted().isEmpty()) {
             return helpers.use(helper -> helper.call(verb, arguments, ClusterDisk.SLOW));
@@ -106,12 +111,16 @@ final class Transfer {
         }
     }
 
+    static List<String> describeWithoutTags(WorkTree tree) {
+        return describe(tree, "");
+    }
+
     /** A TREE, as the header of checkout.sh has it. */
-    private static List<String> describe(WorkTree tree) {
+    private static List<String> describe(WorkTree tree, String tagsDigest) {
         return List.of(
                 tree.origin().cache(),
                 String.join("\n", tree.origin().shallow()),
-                tree.origin().tags().digest(),
+                tagsDigest,
                 tree.prefix(),
                 tree.sha().value(),
                 tree.sparse().stream()

@@ -1,5 +1,7 @@
 package dev.sluice.provisioner.source;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.sluice.events.AttemptSpec;
 import dev.sluice.events.Sha;
 import dev.sluice.provisioner.Obstacle;
@@ -9,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
@@ -64,8 +67,22 @@ final class Assembly {
                 LargeFiles.refuse(walk.getObjectReader(), control, PathFilter.create(CONTROL_FOLDER), "");
             }
             add(new WorkTree(top, "", sha, Set.copyOf(List.of(sha, controlSha)), sparse), 0);
-            return new Source(List.copyOf(trees), controlTree(walk.getObjectReader(), control));
+            return new Source(List.copyOf(trees), controlTree(walk.getObjectReader(), control), spare(walk));
         }
+    }
+
+    /** Attributes decide how a file is written, and git would not write an unchanged one again when they change. */
+    private Optional<String> spare(RevWalk walk) throws IOException {
+        WorkTree top = trees.get(0);
+        if (trees.size() > 1
+                || !top.sparse().isEmpty()
+                || !top.origin().shallow().isEmpty()) {
+            return Optional.empty();
+        }
+        String attributes = AttributeFiles.of(walk.getObjectReader(), WorkTree.commit(walk, WorkTree.id(top.sha())))
+                .toString();
+        return Optional.of(UUID.nameUUIDFromBytes((top.origin().cache() + attributes).getBytes(UTF_8))
+                .toString());
     }
 
     /** The sparse paths that are asked for may lead into submodules. Those of the tree that is added end at them. */

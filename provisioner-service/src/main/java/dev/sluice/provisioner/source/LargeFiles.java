@@ -9,11 +9,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.eclipse.jgit.lib.Constants;
-import org.eclipse.jgit.lib.FileMode;
+import org.eclipse.jgit.lib.ObjectId;
 import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
-import org.eclipse.jgit.treewalk.filter.PathSuffixFilter;
 import org.eclipse.jgit.treewalk.filter.TreeFilter;
 
 /** Git LFS keeps a file's content outside the repository, so a checkout would hold a pointer in the file's place. */
@@ -47,31 +46,23 @@ final class LargeFiles {
 
     private static List<String> foldersWithRules(ObjectReader reader, RevCommit commit) throws IOException {
         List<String> folders = new ArrayList<>();
-        try (TreeWalk files = walk(reader, commit, PathSuffixFilter.create(Constants.DOT_GIT_ATTRIBUTES))) {
-            while (files.next()) {
-                if (isFile(files)
-                        && files.getNameString().equals(Constants.DOT_GIT_ATTRIBUTES)
-                        && RULE.matcher(head(files, MAX_ATTRIBUTES_BYTES)).find()) {
-                    String path = files.getPathString();
-                    folders.add(path.substring(0, path.lastIndexOf('/') + 1));
-                }
+        for (AttributeFiles.File file : AttributeFiles.of(reader, commit)) {
+            if (RULE.matcher(head(reader, file.blob(), MAX_ATTRIBUTES_BYTES)).find()) {
+                folders.add(file.folder());
             }
         }
         return folders;
     }
 
     private static boolean isPointer(TreeWalk file) throws IOException {
-        return isFile(file)
+        return AttributeFiles.isFile(file)
                 && file.getObjectReader().getObjectSize(file.getObjectId(0), Constants.OBJ_BLOB) <= MAX_POINTER_BYTES
-                && head(file, POINTER.length()).equals(POINTER);
+                && head(file.getObjectReader(), file.getObjectId(0), POINTER.length())
+                        .equals(POINTER);
     }
 
-    private static boolean isFile(TreeWalk entry) {
-        return (entry.getRawMode(0) & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
-    }
-
-    private static String head(TreeWalk file, int bytes) throws IOException {
-        try (InputStream in = file.getObjectReader().open(file.getObjectId(0)).openStream()) {
+    private static String head(ObjectReader reader, ObjectId blob, int bytes) throws IOException {
+        try (InputStream in = reader.open(blob).openStream()) {
             return new String(in.readNBytes(bytes), StandardCharsets.ISO_8859_1);
         }
     }

@@ -14,9 +14,9 @@ import java.text.ParseException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,8 +33,6 @@ import org.eclipse.jgit.lib.ObjectIdRef;
 import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.RefUpdate;
 import org.eclipse.jgit.lib.Repository;
-import org.eclipse.jgit.revwalk.RevCommit;
-import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 import org.eclipse.jgit.transport.FetchConnection;
 import org.eclipse.jgit.transport.TagOpt;
@@ -47,11 +45,16 @@ final class Mirror {
     private static final String REFS = "refs/sluice/";
     private static final int SILENCE_SECONDS = 60;
     private static final int MAX_PACKS = 50;
-    private static final int KEPT_COMMITS = 64;
+
+    /** Each fetch reads them all, to tell GitHub what it need not send. */
+    private static final int KEPT_COMMITS = 16;
 
     private static final int KEPT_RUNS = 64;
 
     private final FileRepository git;
+    /** The names of the refs, the one that was longest not asked for first. */
+    private final Set<String> refs = new LinkedHashSet<>();
+
     private final TagFinder tagFinder = new TagFinder();
     private final Map<Want, Tags> served = Collections.synchronizedMap(new LinkedHashMap<>());
 
@@ -75,6 +78,7 @@ final class Mirror {
             Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
         }
         git = new FileRepository(folder.toFile());
+        git.getRefDatabase().getRefsByPrefix(REFS).forEach(ref -> refs.add(ref.getName()));
     }
 
     /** The caller closes it. */
@@ -108,6 +112,7 @@ final class Mirror {
             // A ref that cannot be written costs only another fetch.
             update.forceUpdate();
         }
+        keepNewest(want.commits());
         fetchTagObjects(remote, tags);
         if (!wanted.isEmpty()) {
             whenFetched.run();
@@ -173,12 +178,11 @@ final class Mirror {
         return new ObjectIdRef.Unpeeled(Ref.Storage.NETWORK, REFS + id.name(), id);
     }
 
-    /** Each fetch adds a pack and a ref, and each of those slows the next fetch. */
+    /** Each fetch adds a pack, and each pack slows the next fetch. */
     void compact() throws IOException {
         if (git.getObjectDatabase().getPacks().size() <= MAX_PACKS) {
             return;
         }
-        forgetOldCommits();
         GC collector = new GC(git);
         collector.setPackConfig(Pack.frugalSettings());
         // By default the old packs would stay for another hour.
@@ -192,23 +196,16 @@ final class Mirror {
         }
     }
 
-    private synchronized void forgetOldCommits() throws IOException {
-        try (RevWalk walk = new RevWalk(git)) {
-            Map<String, Integer> times = new HashMap<>();
-            for (Ref ref : git.getRefDatabase().getRefsByPrefix(REFS)) {
-                times.put(
-                        ref.getName(),
-                        walk.parseAny(ref.getObjectId()) instanceof RevCommit commit ? commit.getCommitTime() : 0);
-            }
-            List<String> old = times.keySet().stream()
-                    .sorted(Comparator.<String, Integer>comparing(times::get).reversed())
-                    .skip(KEPT_COMMITS)
-                    .toList();
-            for (String name : old) {
-                RefUpdate update = git.updateRef(name);
-                update.setForceUpdate(true);
-                update.delete();
-            }
+    /** A commit that loses its ref keeps its objects for two weeks, and costs only another fetch. */
+    private void keepNewest(Set<ObjectId> commits) throws IOException {
+        for (ObjectId commit : commits) {
+            refs.remove(REFS + commit.name());
+            refs.add(REFS + commit.name());
+        }
+        for (Iterator<String> oldest = refs.iterator(); refs.size() > KEPT_COMMITS; oldest.remove()) {
+            RefUpdate update = git.updateRef(oldest.next());
+            update.setForceUpdate(true);
+            update.delete();
         }
     }
 }

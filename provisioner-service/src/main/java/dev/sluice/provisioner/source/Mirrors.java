@@ -45,7 +45,7 @@ final class Mirrors {
                 data.path().resolve("mirrors"),
                 PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         IsolatedGit.install(folder);
-        reconcilers.create("mirror-compaction", 1, Duration.ofMinutes(10), mirrors::keySet, this::compact);
+        reconcilers.create("mirror-compaction", 1, Duration.ofMinutes(2), mirrors::keySet, this::compact);
     }
 
     /** Each has mirrors and caches of its own, so what took a token to fetch is never served as public. */

@@ -9,8 +9,10 @@ import java.util.Optional;
  *
  * @param trees the tested one, and then its submodules, each after the tree that holds it
  * @param controlTree the .sluice folder of the pipeline's commit
+ * @param spare a name that is the same for all commits whose checkout can be made from this one's; empty if none can
  */
-public record Source(List<WorkTree> trees, Optional<String> controlTree) implements AutoCloseable {
+public record Source(List<WorkTree> trees, Optional<String> controlTree, Optional<String> spare)
+        implements AutoCloseable {
     public WorkTree top() {
         return trees.get(0);
     }

@@ -33,6 +33,9 @@ final class Lane implements AutoCloseable {
     /** A held attempt is woken when its toolchain changes. This is for a wake that a crash has lost. */
     private static final Duration ASK_AGAIN = Duration.ofMinutes(1);
 
+    /** Spares are made, and workspaces removed, after this: a verdict or a checkout that is under way comes first. */
+    private static final Duration LULL = Duration.ofMillis(200);
+
     private final Duration keepFailed;
     private final ClusterDisk disk;
     private final Preparer preparer;
@@ -43,6 +46,7 @@ final class Lane implements AutoCloseable {
     private final Reconciler<AttemptId> preparation;
     private final Reconciler<AttemptId> removal;
     private final Reconciler<AttemptId> download;
+    private final Reconciler<String> spares;
 
     /** The attempts that those threads have, and whether each was woken meanwhile. */
     private final Map<AttemptId, Boolean> downloading = new ConcurrentHashMap<>();
@@ -75,6 +79,7 @@ final class Lane implements AutoCloseable {
                 reconcilers.create("artifacts-" + cluster, DOWNLOADERS, Duration.ofDays(1), List::of, this::download);
         preparation = reconcilers.create(
                 "prepare-" + cluster, PREPARERS, SWEEP, () -> workspaces.due(cluster, clock.instant()), this::advance);
+        spares = reconcilers.create("spares-" + cluster, 1, Duration.ofDays(1), List::of, key -> makeSpares());
         reconcilers.every("probe-" + cluster, Duration.ofMinutes(1), this::probe);
         reconcilers.every("compact-" + cluster, Duration.ofMinutes(10), this::compact);
     }
@@ -108,13 +113,22 @@ final class Lane implements AutoCloseable {
         } else if (workspace.stage == Stage.KEPT && early.toMillis() <= 0) {
             change(attempt, Stage.KEPT, this::discard);
         } else if (workspace.stage == Stage.RELEASED) {
-            removal.wake(attempt);
+            removal.wakeIn(attempt, LULL);
         }
     }
 
     private void prepare(Workspace workspace) {
         Preparer.Result result = preparer.prepare(workspace);
         change(workspace.id(), Stage.PREPARING, locked -> settle(locked, result));
+        spares.wakeIn("all", LULL);
+    }
+
+    private void makeSpares() {
+        try {
+            disk.makeSpares();
+        } catch (Obstacle obstacle) {
+            LOG.warn(obstacle.reason());
+        }
     }
 
     private void download(AttemptId attempt) {

@@ -3,7 +3,7 @@
 #
 # A TREE is six arguments: CACHE SHALLOW TAGS_DIGEST PREFIX SHA SPARSE. The prefix is empty, or a submodule's path and a
 # slash. TAGS and REVISIONS are what the first tree's cache lacks: a list of tags, and the pack on stdin.
-: "${CACHES:?}" "${WORKSPACES:?}"
+: "${CACHES:?}" "${WORKSPACES:?}" "${SPARES:?}"
 readonly GIT_FAILED=101
 
 # commits CACHE COUNT: the newest commits that the cache holds whole.
@@ -19,22 +19,16 @@ describe_repository() {
   printf '%s\n' "$2" >"$1/HEAD"
 }
 
-# receive_pack INCOMING CACHE SHA... ^SHA...: takes the pack on stdin, which completes each SHA given each ^SHA.
-# Git names every object by hashing it, so a commit that is found complete is the very commit that was asked for.
-# Nothing enters the cache before that.
+# receive_pack INCOMING CACHE: takes the pack on stdin. Git names every object by hashing it.
+# A small pack, which is a file, becomes loose objects, since each further pack would slow every checkout.
 receive_pack() {
-  local incoming=$1 cache=$2 revision refs=()
-  shift 2
-  printf '%s\n' "$cache/objects" >"$incoming/info/alternates" &&
-    GIT_OBJECT_DIRECTORY=$incoming git --git-dir="$cache" -c pack.threads=1 index-pack --stdin --fix-thin >/dev/null &&
-    GIT_OBJECT_DIRECTORY=$incoming git --git-dir="$cache" rev-list --objects --quiet "$@" -- || return
-  for revision; do
-    [[ $revision == ^* ]] && continue
-    echo "$revision" >"$incoming/$revision" || return
-    refs+=("$incoming/$revision")
-  done
-  mv -f -- "$incoming"/pack/*.pack "$incoming"/pack/*.idx "$cache/objects/pack/" &&
-    mv -f -- "${refs[@]}" "$cache/refs/sluice/"
+  if [[ -f /dev/stdin ]]; then
+    git --git-dir="$2" -c core.fsync=objects unpack-objects -q
+  else
+    printf '%s\n' "$2/objects" >"$1/info/alternates" &&
+      GIT_OBJECT_DIRECTORY=$1 git --git-dir="$2" -c pack.threads=1 index-pack --stdin --fix-thin >/dev/null &&
+      mv -f -- "$1"/pack/*.pack "$1"/pack/*.idx "$2/objects/pack/"
+  fi
 }
 
 # receive DRAFT TAGS REVISIONS TREE
@@ -42,9 +36,24 @@ receive() {
   local incoming=$1/incoming cache=$CACHES/$4
   [[ -s $cache/HEAD && -s $cache/config ]] ||
     describe_repository "$cache" 'ref: refs/heads/none' "$5" '\tbare = true\n' || return
-  # shellcheck disable=SC2086 # The revisions are words.
-  [[ -z $3 ]] || receive_pack "$incoming" "$cache" $3 || return
-  [[ -z $2 ]] || { printf '%s' "$2" >"$incoming/$6" && mv -f -- "$incoming/$6" "$cache/tags/"; } || return
+  [[ -z $3 ]] || receive_pack "$incoming" "$cache" || return
+  [[ -z $2 ]] || { printf '%s' "$2" >"$incoming/$6" && mv -f -- "$incoming/$6" "$cache/tags/"; }
+}
+
+# verify DRAFT CACHE SHA... ^SHA...: marks each SHA as whole, if it is so given each ^SHA.
+# A commit that is found complete is the very commit that was asked for.
+verify() {
+  local incoming=$1/incoming cache=$CACHES/$2 revision refs=()
+  shift 2
+  if (($#)); then
+    git --git-dir="$cache" rev-list --objects --quiet "$@" -- || return
+    for revision; do
+      [[ $revision == ^* ]] && continue
+      echo "$revision" >"$incoming/$revision" || return
+      refs+=("$incoming/$revision")
+    done
+    mv -f -- "${refs[@]}" "$cache/refs/sluice/" || return
+  fi
   echo received
 }
 
@@ -102,23 +111,54 @@ abandon() {
   return $GIT_FAILED
 }
 
-# stock WORKSPACE CONTROL_TREE TAGS REVISIONS TREE: fills a submodule's cache.
+# spare NAME TREE: makes a draft in which the next checkout has only to write what has changed.
+verb_spare() {
+  local draft=$SPARES/$1.$HOSTNAME.$$
+  make_folders || return
+  [[ ! -d $SPARES/$1 && -d $CACHES/$2 ]] || return 0
+  # Git would read again each file that is as new as the index. Nothing changes these.
+  { make_draft "$draft" "$2" && fill "$draft" "${@:2}" && touch -d '2 seconds' -- "$draft/tree/.git/index" &&
+    mv -T -- "$draft" "$SPARES/$1"; } || erase "$draft"
+}
+
+# take_spare DRAFT CACHE NAME
+take_spare() {
+  [[ -n $3 && -d $SPARES/$3 && -d $CACHES/$2/objects/pack && -d $CACHES/$2/refs/sluice && -d $CACHES/$2/tags ]] &&
+    mv -T -- "$SPARES/$3" "$1" 2>/dev/null
+}
+
+# stock SPARE WORKSPACE CONTROL_TREE TAGS REVISIONS TREE: fills a submodule's cache.
 verb_stock() {
+  shift
   local draft=$WORKSPACES/$1.$HOSTNAME.$$.$RANDOM
   make_folders || return
-  { make_draft "$draft" "$5" && receive "$draft" "${@:3}"; } || abandon "$draft" || return
+  # shellcheck disable=SC2086 # The revisions are words.
+  { make_draft "$draft" "$5" && receive "$draft" "${@:3}" && verify "$draft" "$5" $4; } || abandon "$draft" || return
   erase "$draft"
 }
 
-# checkout WORKSPACE CONTROL_TREE TAGS REVISIONS TREE...
+# complete_draft DRAFT CONTROL_TREE TAGS REVISIONS TREE...: the files are written while the history is verified.
+complete_draft() {
+  local verifying filled
+  # shellcheck disable=SC2086 # The revisions are words.
+  verify "$1" "$5" $4 &
+  verifying=$!
+  fill "$1" "${@:5:6}" && fill_submodules "$1" "${@:11}" && fill_control "$1" "$2"
+  filled=$?
+  wait "$verifying" && return $filled
+}
+
+# checkout SPARE WORKSPACE CONTROL_TREE TAGS REVISIONS TREE...
 verb_checkout() {
+  local spare=$1
+  shift
   local workspace=$WORKSPACES/$1
   local draft=$workspace.$HOSTNAME.$$.$RANDOM
   make_folders || return
   [[ ! -d $workspace ]] || return 0
   {
-    make_draft "$draft" "$5" && receive "$draft" "${@:3:8}" && fill "$draft" "${@:5:6}" &&
-      fill_submodules "$draft" "${@:11}" && fill_control "$draft" "$2"
+    { take_spare "$draft" "$5" "$spare" || make_draft "$draft" "$5"; } &&
+      receive "$draft" "${@:3:8}" && complete_draft "$draft" "${@:2}"
   } || abandon "$draft" || return
   # This fails if a twin was quicker, whose workspace may be in use by now.
   mv -T -- "$draft" "$workspace" || { erase "$draft" && [[ -d $workspace ]]; }

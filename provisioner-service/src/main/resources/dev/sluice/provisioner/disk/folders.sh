@@ -7,10 +7,11 @@
 #   $OWN/workspaces/ATTEMPT/control  the .sluice folder of the pipeline's commit
 #   $OWN/workspaces/ATTEMPT.*        a workspace in the making
 #   $OWN/workspaces/RUN-shared       the same, for the jobs of a run that share one
+#   $OWN/spares/NAME                 a workspace in the making that waits for the next commit
 #
 # Everything appears by rename, and nothing is locked: on NFS a lock may be local to one login node.
 : "${OWN:?}"
-readonly CACHES=$OWN/caches WORKSPACES=$OWN/workspaces
+readonly CACHES=$OWN/caches WORKSPACES=$OWN/workspaces SPARES=$OWN/spares
 
 # The user's git settings, attributes, templates and hooks must not change a checkout.
 for variable in "${!GIT_@}"; do
@@ -22,7 +23,7 @@ umask 022
 # A link in the place of one of these would lead a removal somewhere else.
 check_folders() {
   local folder
-  for folder in "$OWN" "$CACHES" "$WORKSPACES"; do
+  for folder in "$OWN" "$CACHES" "$WORKSPACES" "$SPARES"; do
     if [[ -L $folder || (-e $folder && ! -O $folder) ]]; then
       echo "$folder is a link, or belongs to another user" >&2
       return 1
@@ -34,7 +35,7 @@ make_folders() {
   check_folders || return
   # A umask would not do: it is ignored below a folder with a default ACL.
   # shellcheck disable=SC2174 # $OWN is named itself, so it gets the mode.
-  [[ -d $CACHES && -d $WORKSPACES ]] || mkdir -p -m 700 -- "$OWN" "$CACHES" "$WORKSPACES"
+  [[ -d $CACHES && -d $WORKSPACES && -d $SPARES ]] || mkdir -p -m 700 -- "$OWN" "$CACHES" "$WORKSPACES" "$SPARES"
 }
 
 verb_probe() {

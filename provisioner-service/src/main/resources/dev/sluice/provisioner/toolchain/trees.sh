@@ -58,7 +58,7 @@ verb_unpack() (
 verb_script() (
   cd -- "$1" || exit
   {
-    timeout --kill-after=5 "$2" env -- "${@:4}" "$BASH" --noprofile --norc -eo pipefail -c "$3" 2>&1 3>&- 8>&- 9>&- &
+    timeout --kill-after=5 "$2" env -- "${@:4}" "$BASH" --noprofile --norc -eo pipefail -c "$3" 2>&1 3>&- 7>&- 8>&- 9>&- &
     wait $!
     status=$?
     kill -KILL -- -$! 2>/dev/null

@@ -11,6 +11,7 @@ import dev.sluice.events.Sha;
 import dev.sluice.events.Trust;
 import dev.sluice.events.Work;
 import dev.sluice.kit.github.HostedRepository;
+import dev.sluice.provisioner.Requester;
 import dev.sluice.provisioner.Surroundings;
 import dev.sluice.provisioner.disk.ClusterDisk;
 import dev.sluice.service.DataFolder;
@@ -21,12 +22,16 @@ import jakarta.inject.Inject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
@@ -94,6 +99,51 @@ class CompactionTest {
 
         assertThat(sent.get(0)).isGreaterThan(noise.length);
         assertThat(sent.get(1)).isLessThan(2_000);
+    }
+
+    @Test
+    void aWorkspaceMadeFromASpareIsAsAFreshOneWouldBe(@TempDir Path root) throws Exception {
+        HostedRepository repository = around.github()
+                .createRepository(
+                        "acme/spared",
+                        Map.of("same", "a\n", "purged", "b", "changed", "old", "gone/file", "c", ".sluice/x", "old"));
+        repository.annotatedTag("v1", repository.head("main"));
+        try (ClusterDisk disk = new ClusterDisk(host(root), "test")) {
+            Files.writeString(
+                    checkOut(disk, repository, repository.head("main")).resolve("same"), "a job's change");
+            disk.makeSpares();
+            Path spare = spares(root).get(0).resolve("tree");
+            Object unchanged = Files.getAttribute(spare.resolve("same"), "unix:ino");
+            Files.delete(spare.resolve("purged"));
+            repository.deleteRef("refs/tags/v1");
+
+            String next = repository.commit("main", Map.of("changed", "new", ".sluice/x", "new"), Set.of("gone/file"));
+            Path tree = checkOut(disk, repository, next);
+
+            assertThat(Files.getAttribute(tree.resolve("same"), "unix:ino")).isEqualTo(unchanged);
+            assertThat(
+                            Requester.shell(
+                                    tree,
+                                    "git rev-parse HEAD; git status --short; git tag; ls; cat same purged changed ../control/x"))
+                    .isEqualTo(next + "\nchanged\npurged\nsame\na\nbnewnew");
+
+            disk.makeSpares();
+            assertThat(checkOut(disk, repository, repository.commit("main", Map.of(".gitattributes", "same eol=crlf")))
+                            .resolve("same"))
+                    .hasBinaryContent(new byte[] {'a', '\r', '\n'});
+
+            disk.makeSpares();
+            Files.setLastModifiedTime(
+                    spares(root).get(0), FileTime.from(Instant.now().minus(Duration.ofHours(25))));
+            disk.compactCaches();
+            assertThat(spares(root)).hasSize(1);
+        }
+    }
+
+    private static List<Path> spares(Path root) throws IOException {
+        try (Stream<Path> spares = Files.list(root.resolve("source-test/spares"))) {
+            return spares.toList();
+        }
     }
 
     private static ClusterSettings host(Path root) {

@@ -26,6 +26,7 @@ create table runs (
     sheltered boolean not null,
     stage text not null,
     progress bytea not null,
+    moved_at timestamptz not null,
     due_at timestamptz,
     settled_at timestamptz
 );

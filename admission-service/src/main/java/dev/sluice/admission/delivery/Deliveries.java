@@ -10,6 +10,7 @@ import dev.sluice.messaging.Memo;
 import dev.sluice.messaging.Outbox;
 import dev.sluice.messaging.Reconciler;
 import dev.sluice.messaging.Reconcilers;
+import dev.sluice.messaging.Sql;
 import dev.sluice.service.Refusal;
 import io.quarkus.narayana.jta.QuarkusTransaction;
 import io.quarkus.runtime.Startup;
@@ -39,13 +40,22 @@ public class Deliveries {
     private final Answers answers;
     private final Sources sources;
     private final Outbox outbox;
+    private final Sql sql;
     private final Clock clock;
     private final Reconciler<String> reconciler;
 
     /** GitHub and Kafka would bring it again to a restored database. */
     record Settled(String id, String event) implements Memo {}
 
-    Deliveries(Intake intake, Answers answers, Sources sources, Outbox outbox, Clock clock, Reconcilers reconcilers) {
+    Deliveries(
+            Intake intake,
+            Answers answers,
+            Sources sources,
+            Outbox outbox,
+            Sql sql,
+            Clock clock,
+            Reconcilers reconcilers) {
+        this.sql = sql;
         this.outbox = outbox;
         this.intake = intake;
         this.answers = answers;
@@ -69,7 +79,7 @@ public class Deliveries {
         } catch (IllegalArgumentException e) {
             throw Refusal.badRequest("The body is not a " + event + " payload: " + e.getMessage());
         }
-        QuarkusTransaction.joiningExisting().run(() -> store(guid, event, ticket));
+        store(guid, event, ticket);
     }
 
     public boolean isKnown(String guid) {
@@ -77,14 +87,12 @@ public class Deliveries {
     }
 
     void store(String id, String event, Optional<Ticket> ticket) {
-        Delivery.getEntityManager()
-                .createQuery("insert into Delivery (id, event, receivedAt, ticket) values (?1, ?2, ?3, ?4)"
-                        + " on conflict do nothing")
-                .setParameter(1, id)
-                .setParameter(2, event)
-                .setParameter(3, clock.instant())
-                .setParameter(4, ticket.map(Json::write).orElse(null))
-                .executeUpdate();
+        sql.update(
+                "insert into deliveries (id, event, received_at, ticket) values (?, ?, ?, ?) on conflict do nothing",
+                id,
+                event,
+                clock.instant(),
+                ticket.map(Json::write).orElse(null));
         if (ticket.isPresent()) {
             reconciler.wakeAfterCommit(id);
         }

@@ -43,7 +43,7 @@ class Heads {
 
     Optional<Sha> ref(GitHubSource source, String ref) {
         locks.hold(source.repository().key() + " " + ref);
-        return source.reader().resolve(ref);
+        return source.freshTipOf(ref);
     }
 
     /** Whether the run's commit is still the head of its pull request or branch. */

@@ -12,6 +12,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.Table;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -56,6 +57,8 @@ class RunRow extends PanacheEntityBase {
 
     byte[] progress;
 
+    Instant movedAt;
+
     /** When the run is next to be looked at, if nothing is heard until then. */
     @Nullable
     Instant dueAt;
@@ -76,6 +79,7 @@ class RunRow extends PanacheEntityBase {
                 .orElse(null);
         sheltered = group.filter(it -> !it.cancelInProgress()).isPresent();
         this.progress = Json.write(progress);
+        movedAt = order.createdAt();
         stage = stageOf(progress);
         settledAt = stage == Stage.SETTLED ? order.createdAt() : null;
     }
@@ -84,9 +88,13 @@ class RunRow extends PanacheEntityBase {
         return Json.read(progress, Progress.class);
     }
 
-    void update(Progress next, Instant now, Duration silence) {
-        Instant silentUntil = now.plus(silence);
-        progress = Json.write(next);
+    void update(Progress next, Instant now) {
+        byte[] written = Json.write(next);
+        if (!Arrays.equals(written, progress)) {
+            progress = written;
+            movedAt = now;
+        }
+        Instant silentUntil = now.plus(Reminders.pause(next, Duration.between(movedAt, now)));
         stage = stageOf(next);
         settledAt = stage == Stage.SETTLED ? now : null;
         Instant deadline = next.deadline();

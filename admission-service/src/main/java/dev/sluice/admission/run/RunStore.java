@@ -24,7 +24,7 @@ import java.util.Optional;
 @Startup
 @Singleton
 class RunStore {
-    private static final Duration SILENCE = Duration.ofMinutes(2);
+
     private static final Duration SWEEP = Duration.ofSeconds(5);
     private static final int CACHED_KILOBYTES = 24_000;
 
@@ -41,7 +41,7 @@ class RunStore {
                     + plan.order().files().values().stream()
                             .mapToInt(file -> file.length / 256)
                             .sum())
-            .expireAfterAccess(SILENCE.multipliedBy(2))
+            .expireAfterAccess(Reminders.FIRST.multipliedBy(2))
             .build();
 
     RunStore(Settings settings, Outbox outbox, RunJournal journal, Locks locks, Clock clock, Reconcilers reconcilers) {
@@ -96,7 +96,7 @@ class RunStore {
         locked(memo.run()).ifPresent(row -> {
             Progress before = row.progress();
             Progress after = memo.applyTo(before);
-            row.update(after, memo.at(), SILENCE);
+            row.update(after, memo.at());
             Announcement.between(plan(memo.run()).with(after.builds()), before, after, memo.at())
                     .forEach(outbox::send);
         });
@@ -119,7 +119,7 @@ class RunStore {
         Progress before = row.progress();
         Advance.Outcome outcome = Advance.advance(plan, placement(plan), before, stimulus, now);
         if (!outcome.progress().equals(before) || stimulus instanceof Stimulus.Alarm) {
-            row.update(outcome.progress(), now, SILENCE);
+            row.update(outcome.progress(), now);
         }
         if (!outcome.progress().equals(before)) {
             outbox.remember(RunMemo.Moved.between(plan.order().id(), before, outcome.progress(), now));

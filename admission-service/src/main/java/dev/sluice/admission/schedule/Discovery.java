@@ -33,6 +33,9 @@ public class Discovery {
     private static final Logger LOG = Logger.getLogger(Discovery.class);
     /** Finds what no push announces: a new installation, another default branch, a change to sluice.yml. */
     private static final Duration PERIOD = Duration.ofMinutes(30);
+    /** The push's own runs go first. */
+    private static final Duration FIRST_LOOK = Duration.ofMillis(300);
+
     /** GitHub's API can lag behind its webhooks. */
     private static final Duration SECOND_LOOK = Duration.ofMinutes(1);
 
@@ -43,6 +46,7 @@ public class Discovery {
     private final Locks locks;
     private final Clock clock;
     private final Reconciler<Repository> scans;
+    private final Reconciler<Repository> firstLooks;
 
     Discovery(
             GitHubApp github,
@@ -59,11 +63,12 @@ public class Discovery {
         this.locks = locks;
         this.clock = clock;
         this.scans = reconcilers.create("schedule-scans", 2, PERIOD, List::of, this::scan);
+        this.firstLooks = reconcilers.create("schedule-pushes", 1, PERIOD, List::of, scans::wake);
         reconcilers.every("schedule-survey", PERIOD, this::survey);
     }
 
     void pushed(@Observes DefaultBranchMoved push) {
-        scans.wakeAfterCommit(push.repository());
+        firstLooks.wakeIn(push.repository(), FIRST_LOOK);
         scans.wakeIn(push.repository(), SECOND_LOOK);
     }
 

@@ -127,6 +127,13 @@ public final class GitHubSource implements PipelineSource {
         return tips.computeIfAbsent(ref, this::readTip);
     }
 
+    /** Asks GitHub again. Empty if the ref is gone. */
+    public Optional<Sha> freshTipOf(String ref) {
+        Optional<Sha> tip = reader.resolve(ref);
+        tip.ifPresent(sha -> tips.putIfAbsent(ref, sha));
+        return tip;
+    }
+
     private Sha readTip(String ref) {
         return reader.resolve(ref)
                 .orElseThrow(() ->

@@ -13,8 +13,12 @@ public final class Transactions {
         this.registry = registry;
     }
 
-    /** Runs a quick action once the present transaction has committed, and not at all if it rolls back. */
+    /** Runs a quick action once the present transaction has committed, and not at all if it rolls back. With none, at once. */
     public void afterCommit(Runnable action) {
+        if (registry.getTransactionStatus() == Status.STATUS_NO_TRANSACTION) {
+            action.run();
+            return;
+        }
         registry.registerInterposedSynchronization(new Synchronization() {
             @Override
             public void beforeCompletion() {}

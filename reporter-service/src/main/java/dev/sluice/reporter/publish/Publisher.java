@@ -23,7 +23,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jboss.logging.Logger;
 
 /**
@@ -42,6 +45,10 @@ public final class Publisher {
     private static final int ROUND_TIMEOUT_SECONDS = 30 * 60;
 
     private static final Duration CATCHING_UP = Duration.ofMillis(250);
+
+    /** Progress comes as several events in a row, which then share a round. A verdict never waits. */
+    private static final Executor GATHERING =
+            CompletableFuture.delayedExecutor(150, TimeUnit.MILLISECONDS, Runnable::run);
 
     private record Key(RunId run, long installation) implements AboutRun {}
 
@@ -98,10 +105,13 @@ public final class Publisher {
         }
         reports.noteChange(run.id(), installation);
         transactions.afterCommit(() -> {
+            Key key = new Key(run.id(), installation);
             if (ended) {
                 justEnded.add(run.id());
+                wake(key);
+            } else {
+                GATHERING.execute(() -> wake(key));
             }
-            wake(new Key(run.id(), installation));
         });
     }
 

@@ -29,6 +29,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +47,10 @@ final class ClusterDriver implements AutoCloseable {
 
     /** While a shared disk does not show a job's reports. */
     private static final Duration REPORT_CHECK = Duration.ofSeconds(1);
+
+    /** What follows a job's end would otherwise take the processor from its verdict, which is on its way to GitHub. */
+    private static final Executor AFTER_THE_VERDICT =
+            CompletableFuture.delayedExecutor(30, TimeUnit.MILLISECONDS, Runnable::run);
 
     private final Siblings siblings;
     private final String name;
@@ -149,8 +156,7 @@ final class ClusterDriver implements AutoCloseable {
     }
 
     private void follow(AttemptId id) {
-        attempts.on(name, id).filter(Attempt::awaitsVerdict).ifPresent(this::observe);
-        collecting.wake(id);
+        attempts.on(name, id).filter(Attempt::awaitsVerdict).ifPresentOrElse(this::observe, () -> collecting.wake(id));
     }
 
     private void observe(Attempt seen) {
@@ -170,7 +176,6 @@ final class ClusterDriver implements AutoCloseable {
             Job job = seen.job();
             record(seen, tallied(job, watcher.look(job, seen.isGone()), largeReports), seen.isGone());
         });
-        collecting.wake(id);
     }
 
     private static long reportsToRead(Job job, Sighting sighting) {
@@ -193,15 +198,23 @@ final class ClusterDriver implements AutoCloseable {
     }
 
     private void record(Attempt seen, Sighting sighting, boolean goneBefore) {
-        if (seen.isNews(sighting)) {
-            Attempt now = attempts.change(seen.id(), attempt -> attempt.observe(sighting, goneBefore, clock.instant()));
-            if (sighting.record().isPresent() || !now.awaitsVerdict()) {
+        Attempt now = seen.isNews(sighting)
+                ? attempts.change(seen.id(), attempt -> attempt.observe(sighting, goneBefore, clock.instant()))
+                : seen;
+        if (sighting.record().isPresent() || !now.awaitsVerdict()) {
+            AFTER_THE_VERDICT.execute(() -> {
                 // A slot is free, or a survey is needed.
                 siblings.slotFreed();
-            } else if (now.isCancelRequested()) {
-                // Its last always step may be behind it.
-                cancelling.wake(name);
-            }
+                collecting.wake(seen.id());
+            });
+            return;
+        }
+        if (now.isCancelRequested() && seen.isNews(sighting)) {
+            // Its last always step may be behind it.
+            cancelling.wake(name);
+        }
+        if (now.hasOpenLog()) {
+            collecting.wake(seen.id());
         }
     }
 

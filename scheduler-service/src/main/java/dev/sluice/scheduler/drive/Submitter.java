@@ -7,6 +7,7 @@ import dev.sluice.scheduler.backend.Backend;
 import dev.sluice.scheduler.job.Launch;
 import dev.sluice.scheduler.job.Submission;
 import dev.sluice.settings.ClusterSettings;
+import io.quarkus.narayana.jta.QuarkusTransaction;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -67,7 +68,10 @@ final class Submitter {
         Map<String, Instant> closed = lanes.closed(now);
         Optional<Duration> soon;
         try {
-            soon = launch(siblings.reserve(login, reserved -> choose(reserved, closed.keySet(), now)));
+            soon = launch(siblings.reserve(
+                    login,
+                    reserved ->
+                            QuarkusTransaction.joiningExisting().call(() -> choose(reserved, closed.keySet(), now))));
         } finally {
             siblings.release(login);
         }

@@ -21,7 +21,7 @@ running() {
 # launch FOLDER SECONDS
 launch() (
   hash setsid timeout || exit
-  setsid timeout --foreground --signal=VTALRM "$2" "$BASH" "$1/job.sh" "$1" </dev/null &>/dev/null 3>&- 8>&- 9>&- &
+  setsid timeout --foreground --signal=VTALRM "$2" "$BASH" "$1/job.sh" "$1" </dev/null &>/dev/null 3>&- 7>&- 8>&- 9>&- &
   identify $! && echo "$identity" >"$1/pid"
   exit 0
 )

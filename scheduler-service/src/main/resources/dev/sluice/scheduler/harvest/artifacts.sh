@@ -22,7 +22,7 @@ verb_pack() {
   close_stream
   rm -f -- "${list:?}-status"
   exec {stream}< <(
-    exec 3>&- 8>&- 9>&- 2>"$list-said"
+    exec 3>&- 7>&- 8>&- 9>&- 2>"$list-said"
     pack_matches "$list" "${roots[@]}"
     echo $? >"$list-status"
   )

@@ -14,7 +14,7 @@ pace() {
   if ((${#watched[@]} == 0)); then
     tick_seconds=10
   elif ((SECONDS - stirred <= 2)); then
-    tick_seconds=0.01 tick_ms=10
+    tick_seconds=0.005 tick_ms=5
   else
     tick_seconds=0.04 tick_ms=40
   fi
@@ -78,5 +78,5 @@ verb_discard() {
   pace
   local secret_files=("$ATTEMPTS/${1:?}"/secret*)
   ((${#secret_files[@]} == 0)) || rm -f -- "${secret_files[@]}"
-  (remove "$ATTEMPTS/$1" &) </dev/null &>/dev/null 3>&- 8>&- 9>&-
+  (remove "$ATTEMPTS/$1" &) </dev/null &>/dev/null 3>&- 7>&- 8>&- 9>&-
 }

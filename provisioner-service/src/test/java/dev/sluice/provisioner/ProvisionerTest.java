@@ -226,7 +226,7 @@ class ProvisionerTest extends Requester {
         HostedRepository repository = repository("purged", Map.of("old", "1"));
         Path cache = ownFolder(ready(request(spec(repository, "alpha")))).resolve("caches/github+acme+purged.git");
 
-        around.alpha.asUser("rm " + cache + "/objects/pack/*");
+        around.alpha.asUser("find " + cache + "/objects -type f -delete");
         assertThat(Path.of(ready(request(spec(repository, "alpha"))).path(), "old"))
                 .hasContent("1");
 
